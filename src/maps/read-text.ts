@@ -1,0 +1,16 @@
+import { readFile, stat } from "node:fs/promises";
+import { LIMITS } from "./limits.ts";
+import { MapError, messageOf } from "./map-error.ts";
+
+/** Reads a map, a tileset or a template as UTF-8, without its byte order mark. */
+export async function readText(file: string): Promise<string> {
+  const refuse = (error: NodeJS.ErrnoException): never => {
+    throw new MapError({ file }, error.code === "ENOENT" ? "there is no such file." : messageOf(error));
+  };
+  const stats = await stat(file).catch(refuse);
+  if (!stats.isFile()) throw new MapError({ file }, "it is not a file.");
+  if (stats.size > LIMITS.fileBytes) {
+    throw new MapError({ file }, `it has ${stats.size} bytes; the limit is ${LIMITS.fileBytes}.`);
+  }
+  return new TextDecoder().decode(await readFile(file).catch(refuse));
+}
