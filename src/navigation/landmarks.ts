@@ -1,0 +1,126 @@
+import { indexOf, isFree, type Medium } from "../world/cells.ts";
+import { forEachCell, grow, overlap, type Point, type Rect, union } from "../world/geometry.ts";
+import type { Surface } from "../world/surface.ts";
+import { DIAGONAL, STRAIGHT, throughDoors } from "./steps.ts";
+
+const MAX_LANDMARKS = 8;
+/** Of 4 bytes each. A larger ground gets fewer landmarks, and at last none. */
+const MAX_TABLE_ENTRIES = 9_000_000;
+const MIN_LANDMARKS = 2;
+const UNKNOWN = 2 ** 30 - 1;
+
+/**
+ * The cost from a few far-flung cells to every other. Two cells are at least as far apart as their costs
+ * differ, which tells a search about the walls ahead. Costs are measured on all the given surfaces laid
+ * flat, with every door open, so doors, bridges and new obstacles never make a bound too high.
+ */
+export class Landmarks {
+  private readonly medium: Medium;
+  private readonly surfaces: boolean[] = [];
+  /** With a closed border. */
+  private readonly area: Rect;
+  private readonly open: Uint8Array;
+  private readonly count: number;
+  /** `count` for each cell. */
+  private readonly costs: Int32Array;
+  private targetEntry = 0;
+
+  /** Covers what can be reached from `seed`. Gives nothing when the tables would be too large. */
+  static build(surfaces: ReadonlySet<Surface>, medium: Medium, seed: Point): Landmarks | undefined {
+    const area = grow([...surfaces].reduce<Rect>(union, [...surfaces][0]), 1);
+    const count = Math.min(MAX_LANDMARKS, Math.floor(MAX_TABLE_ENTRIES / (area.width * area.depth)));
+    return count < MIN_LANDMARKS ? undefined : new Landmarks(surfaces, medium, seed, area, count);
+  }
+
+  private constructor(surfaces: ReadonlySet<Surface>, medium: Medium, seed: Point, area: Rect, count: number) {
+    this.medium = throughDoors(medium);
+    this.area = area;
+    this.count = count;
+    this.open = new Uint8Array(area.width * area.depth);
+    this.costs = new Int32Array(this.open.length * count);
+    for (const surface of surfaces) {
+      this.surfaces[surface.id] = true;
+      forEachCell(surface, (x, z) => {
+        if (isFree(surface, this.medium, x, z)) this.open[indexOf(area, x, z)] = 1;
+      });
+    }
+    // Each landmark is the cell farthest from those before it.
+    const nearest = costsFrom(indexOf(area, seed.x, seed.z), this.open, area.width);
+    for (let landmark = 0; landmark < count; landmark++) {
+      const costs = costsFrom(farthest(nearest), this.open, area.width);
+      for (let cell = 0; cell < costs.length; cell++) {
+        this.costs[cell * count + landmark] = costs[cell];
+        nearest[cell] = landmark === 0 ? costs[cell] : Math.min(nearest[cell], costs[cell]);
+      }
+    }
+  }
+
+  covers(surface: number, x: number, z: number): boolean {
+    return this.surfaces[surface] === true && this.costs[indexOf(this.area, x, z) * this.count] !== UNKNOWN;
+  }
+
+  /** The target must be covered. */
+  aimAt({ x, z }: Point): void {
+    this.targetEntry = indexOf(this.area, x, z) * this.count;
+  }
+
+  lowerBound(surface: number, x: number, z: number): number {
+    if (!this.covers(surface, x, z)) return 0;
+    const { costs, count, targetEntry } = this;
+    const entry = indexOf(this.area, x, z) * count;
+    let bound = 0;
+    for (let landmark = 0; landmark < count; landmark++) {
+      bound = Math.max(bound, Math.abs(costs[entry + landmark] - costs[targetEntry + landmark]));
+    }
+    return bound;
+  }
+
+  /** False once a cell that was measured as blocked is free: it may be a short cut. */
+  survives(surface: Surface, changed: Rect): boolean {
+    let valid = true;
+    if (!this.surfaces[surface.id]) return valid;
+    forEachCell(overlap(surface, changed), (x, z) => {
+      valid &&= this.open[indexOf(this.area, x, z)] === 1 || !isFree(surface, this.medium, x, z);
+    });
+    return valid;
+  }
+}
+
+function farthest(costs: Int32Array): number {
+  let best = 0;
+  let highest = -1;
+  for (let cell = 0; cell < costs.length; cell++) {
+    if (costs[cell] <= highest || costs[cell] === UNKNOWN) continue;
+    best = cell;
+    highest = costs[cell];
+  }
+  return best;
+}
+
+/** Dijkstra's search in bands one straight step wide: no cell can improve another in its own band. */
+function costsFrom(source: number, open: Uint8Array, width: number): Int32Array {
+  const costs = new Int32Array(open.length).fill(UNKNOWN);
+  const bands: number[][] = [[source], [], []];
+  const offer = (cell: number, cost: number): void => {
+    if (cost >= costs[cell]) return;
+    const band = (cost / STRAIGHT) | 0;
+    if (band !== ((costs[cell] / STRAIGHT) | 0)) bands[band % 3].push(cell);
+    costs[cell] = cost;
+  };
+  costs[source] = 0;
+  for (let band = 0; bands.some((cells) => cells.length > 0); band++) {
+    for (const cell of bands[band % 3]) {
+      const cost = costs[cell];
+      if (cost < band * STRAIGHT) continue;
+      for (let side = -1; side <= 1; side += 2) {
+        if (open[cell + side * width]) offer(cell + side * width, cost + STRAIGHT);
+        if (!open[cell + side]) continue;
+        offer(cell + side, cost + STRAIGHT);
+        if (open[cell - width] & open[cell - width + side]) offer(cell - width + side, cost + DIAGONAL);
+        if (open[cell + width] & open[cell + width + side]) offer(cell + width + side, cost + DIAGONAL);
+      }
+    }
+    bands[band % 3] = [];
+  }
+  return costs;
+}

@@ -1,0 +1,78 @@
+import { doubled } from "./heap.ts";
+
+/** A node is an offset into {@link Nodes.fields}; these are added to it. */
+export const X = 0;
+export const Z = 1;
+export const SURFACE = 2;
+/** Of the best way found from the start. */
+export const COST = 3;
+/** A lower bound on the cost to the target. */
+export const ESTIMATE = 4;
+export const PARENT = 5;
+/** The direction that the node was reached in, or EXPANDED. */
+export const ARRIVAL = 6;
+const SLOT = 7;
+const FIELDS = 8;
+
+/** No node has this offset. */
+export const NONE = 0;
+export const UNREACHED = 2 ** 30 - 1;
+
+const INITIAL_NODES = 1024;
+const SLOTS_PER_NODE = 4;
+/** Scratch that a rare huge search grew past this is given back. */
+const KEPT_NODES = 16384;
+
+/** The cells that one search has reached, in a hash table: memory follows the search, not the world. */
+export class Nodes {
+  fields = new Int32Array(INITIAL_NODES * FIELDS);
+  private slots = new Int32Array(INITIAL_NODES * SLOTS_PER_NODE);
+  private end = FIELDS;
+
+  clear(): void {
+    if (this.fields.length > KEPT_NODES * FIELDS) {
+      this.fields = new Int32Array(KEPT_NODES * FIELDS);
+      this.slots = new Int32Array(KEPT_NODES * SLOTS_PER_NODE);
+    } else {
+      for (let node = FIELDS; node < this.end; node += FIELDS) this.slots[this.fields[node + SLOT]] = NONE;
+    }
+    this.end = FIELDS;
+  }
+
+  /** A cell's node; a new one costs UNREACHED. This may replace `fields`. */
+  at(surface: number, x: number, z: number): number {
+    if (this.end === this.fields.length) this.grow();
+    const slot = this.slotOf(surface, x, z);
+    if (this.slots[slot] !== NONE) return this.slots[slot];
+    const { fields, end: node } = this;
+    this.end += FIELDS;
+    this.slots[slot] = node;
+    fields[node + X] = x;
+    fields[node + Z] = z;
+    fields[node + SURFACE] = surface;
+    fields[node + COST] = UNREACHED;
+    fields[node + SLOT] = slot;
+    return node;
+  }
+
+  private slotOf(surface: number, x: number, z: number): number {
+    const { fields, slots } = this;
+    const mask = slots.length - 1;
+    const hash = Math.imul(x + (z << 13) + (surface << 25), 0x9e3779b1);
+    for (let slot = hash >>> Math.clz32(mask); ; slot = (slot + 1) & mask) {
+      const node = slots[slot];
+      if (node === NONE) return slot;
+      if (fields[node + X] === x && fields[node + Z] === z && fields[node + SURFACE] === surface) return slot;
+    }
+  }
+
+  private grow(): void {
+    const fields = doubled(this.fields);
+    this.fields = fields;
+    this.slots = new Int32Array(2 * this.slots.length);
+    for (let node = FIELDS; node < this.end; node += FIELDS) {
+      fields[node + SLOT] = this.slotOf(fields[node + SURFACE], fields[node + X], fields[node + Z]);
+      this.slots[fields[node + SLOT]] = node;
+    }
+  }
+}

@@ -1,0 +1,238 @@
+import { contains, type Rect } from "../world/geometry.ts";
+import { Budget } from "./budget.ts";
+import { Heap } from "./heap.ts";
+import type { JumpGrid } from "./jump-grid.ts";
+import type { Landmarks } from "./landmarks.ts";
+import { ARRIVAL, COST, ESTIMATE, NONE, Nodes, PARENT, SURFACE, UNREACHED, X, Z } from "./nodes.ts";
+import { DIAGONAL, octile, type Site, STRAIGHT } from "./steps.ts";
+import type { Gate } from "./surface-tree.ts";
+
+/**
+ * Estimates count this many 128ths extra, which saves most of the work. Nodes reached more cheaply are
+ * expanded again, so a path is never more than that, 7.03%, longer than the best.
+ */
+const GREED = 9;
+/** A diagonal scan leaves the rest to a node of its own after this many cells, which may never be needed. */
+const MAX_DIAGONAL_CELLS = 8;
+const STEPS_PER_NODE = 3;
+
+const arrival = (dx: number, dz: number): number => dx + 1 + ((dz + 1) << 2);
+const ANY_DIRECTION = arrival(0, 0);
+const EXPANDED = -1;
+
+/** One part of a search. It ends when all of `cells` are reached on the target's surface. */
+export interface Stage {
+  readonly target: Site;
+  /** A rectangle of free cells around the target. */
+  readonly cells: Rect;
+  /** Crossed after the stage, and never during it or back again. */
+  readonly gate: Gate | undefined;
+  readonly landmarks: Landmarks | undefined;
+}
+
+/** Cells from the start onward, joined by straight or diagonal lines, or by a change of surface in place. */
+export interface Path {
+  readonly sites: Site[];
+  /** False when the budget ran out: the path then ends at the most promising cell so far. */
+  readonly complete: boolean;
+}
+
+/** Weighted jump point search on 8-way grids that cuts no corners, and changes surface on landings. */
+export class Search {
+  private readonly gridOf: (surface: number) => JumpGrid;
+  private readonly nodes = new Nodes();
+  private readonly frontier = new Heap();
+  private budget = new Budget();
+  private stage!: Stage;
+  private gateBehind: Gate | undefined;
+  private mostPromising = NONE;
+  /** The node being expanded, and where it is. */
+  private parent = NONE;
+  private surface = 0;
+  private grid!: JumpGrid;
+
+  constructor(gridOf: (surface: number) => JumpGrid) {
+    this.gridOf = gridOf;
+  }
+
+  /** The last stage's target is the goal, which must be reachable. */
+  find(start: Site, stages: readonly Stage[], budget: Budget): Path {
+    const goal = stages[stages.length - 1].target;
+    const grid = this.gridOf(goal.surface);
+    const isLanding = grid.rows.isMarked(goal.z, goal.x);
+    this.budget = budget;
+    this.gateBehind = undefined;
+    this.nodes.clear();
+    grid.setMark(goal.x, goal.z, true);
+    const complete = this.runStages(start, stages);
+    grid.setMark(goal.x, goal.z, isLanding);
+    return { sites: this.trace(this.mostPromising), complete };
+  }
+
+  private runStages(start: Site, stages: readonly Stage[]): boolean {
+    let arrivals: number[] = [];
+    for (const stage of stages) {
+      this.stage = stage;
+      this.frontier.size = 0;
+      stage.landmarks?.aimAt(stage.target);
+      if (this.gateBehind) {
+        for (const node of arrivals) this.stepOnto(this.gateBehind.onto.id, node);
+      } else {
+        this.parent = NONE;
+        this.surface = start.surface;
+        this.reach(start.x, start.z, 0, ANY_DIRECTION);
+        this.mostPromising = this.nodes.at(start.surface, start.x, start.z);
+      }
+      arrivals = this.runStage(this.surface);
+      if (arrivals.length === 0) return false;
+      this.gateBehind = stage.gate;
+    }
+    return true;
+  }
+
+  /** The nodes of the stage's cells; none if the budget runs out first. */
+  private runStage(firstSurface: number): number[] {
+    const { frontier, budget } = this;
+    const { target, cells } = this.stage;
+    const arrivals: number[] = [];
+    let leastEstimate = UNREACHED;
+    while (frontier.size > 0 && !budget.exhausted) {
+      const node = frontier.pop();
+      const { fields } = this.nodes;
+      if (fields[node + ARRIVAL] === EXPANDED) continue;
+      const surface = fields[node + SURFACE];
+      if (fields[node + ESTIMATE] < leastEstimate && (surface === target.surface || surface === firstSurface)) {
+        leastEstimate = fields[node + ESTIMATE];
+        this.mostPromising = node;
+      }
+      if (surface === target.surface && contains(cells, { x: fields[node + X], z: fields[node + Z] })) {
+        if (!arrivals.includes(node)) arrivals.push(node);
+        if (arrivals.length === cells.width * cells.depth) return arrivals;
+      }
+      this.expand(node);
+    }
+    return [];
+  }
+
+  private expand(node: number): void {
+    const { fields } = this.nodes;
+    const x = fields[node + X];
+    const z = fields[node + Z];
+    const cost = fields[node + COST];
+    const dx = (fields[node + ARRIVAL] & 3) - 1;
+    const dz = (fields[node + ARRIVAL] >> 2) - 1;
+    fields[node + ARRIVAL] = EXPANDED;
+    this.parent = node;
+    this.surface = fields[node + SURFACE];
+    this.grid = this.gridOf(this.surface);
+    this.budget.spend(STEPS_PER_NODE);
+    const { rows } = this.grid;
+
+    if (dx !== 0) this.scanRow(x, z, dx, cost);
+    if (dz !== 0) this.scanColumn(x, z, dz, cost);
+    if (dx !== 0 && dz !== 0) this.scanDiagonal(x, z, dx, dz, cost);
+    for (let side = -1; side <= 1; side += 2) {
+      if (dx === 0 && dz === 0) {
+        this.scanRow(x, z, side, cost);
+        this.scanColumn(x, z, side, cost);
+        this.scanDiagonal(x, z, side, -1, cost);
+        this.scanDiagonal(x, z, side, 1, cost);
+      } else if (dz === 0 && !rows.isOpen(z + side, x - dx) && rows.isOpen(z + side, x)) {
+        // Only round the end of a wall can a turn be part of a shortest path.
+        this.scanColumn(x, z, side, cost);
+        this.scanDiagonal(x, z, dx, side, cost);
+      } else if (dx === 0 && !rows.isOpen(z - dz, x + side) && rows.isOpen(z, x + side)) {
+        this.scanRow(x, z, side, cost);
+        this.scanDiagonal(x, z, side, dz, cost);
+      }
+    }
+    if (rows.isMarked(z, x)) this.changeSurface(node, x, z);
+  }
+
+  private scanRow(x: number, z: number, dx: number, cost: number): void {
+    const { rows } = this.grid;
+    const cells = rows.distanceToStop(z, x, dx);
+    this.budget.spend(1 + (cells >> 8));
+    if (rows.isOpen(z, x + dx * cells)) this.reach(x + dx * cells, z, cost + STRAIGHT * cells, arrival(dx, 0));
+  }
+
+  private scanColumn(x: number, z: number, dz: number, cost: number): void {
+    const { columns } = this.grid;
+    const cells = columns.distanceToStop(x, z, dz);
+    this.budget.spend(1 + (cells >> 8));
+    if (columns.isOpen(x, z + dz * cells)) this.reach(x, z + dz * cells, cost + STRAIGHT * cells, arrival(0, dz));
+  }
+
+  private scanDiagonal(x: number, z: number, dx: number, dz: number, cost: number): void {
+    const { rows } = this.grid;
+    for (let cells = 1; rows.isOpen(z, x + dx) && rows.isOpen(z + dz, x) && rows.isOpen(z + dz, x + dx); cells++) {
+      x += dx;
+      z += dz;
+      cost += DIAGONAL;
+      if (cells === MAX_DIAGONAL_CELLS || rows.isMarked(z, x)) {
+        this.reach(x, z, cost, arrival(dx, dz));
+        return;
+      }
+      this.scanRow(x, z, dx, cost);
+      this.scanColumn(x, z, dz, cost);
+    }
+  }
+
+  private changeSurface(node: number, x: number, z: number): void {
+    const { links } = this.grid;
+    this.budget.spend(links.length >> 3);
+    for (const { area, onto } of links) {
+      const isGate = area === this.stage.gate?.area || area === this.gateBehind?.area;
+      if (!isGate && contains(area, { x, z })) this.stepOnto(onto.id, node);
+    }
+  }
+
+  /** A landing's cells are the same on both its surfaces, so there is nothing to check. */
+  private stepOnto(surface: number, node: number): void {
+    const { fields } = this.nodes;
+    this.parent = node;
+    this.surface = surface;
+    this.reach(fields[node + X], fields[node + Z], fields[node + COST], ANY_DIRECTION);
+  }
+
+  private reach(x: number, z: number, cost: number, direction: number): void {
+    const node = this.nodes.at(this.surface, x, z);
+    const { fields } = this.nodes;
+    if (cost >= fields[node + COST]) return;
+    if (fields[node + COST] === UNREACHED) fields[node + ESTIMATE] = this.estimate(x, z);
+    const estimate = fields[node + ESTIMATE];
+    fields[node + COST] = cost;
+    fields[node + PARENT] = this.parent;
+    fields[node + ARRIVAL] = direction;
+    this.frontier.push(cost + estimate + (estimate >> 7) * GREED, node);
+    this.budget.spend(STEPS_PER_NODE);
+  }
+
+  private estimate(x: number, z: number): number {
+    const { target, landmarks } = this.stage;
+    const direct = octile(target.x - x, target.z - z);
+    return landmarks ? Math.max(direct, landmarks.lowerBound(this.surface, x, z)) : direct;
+  }
+
+  private trace(last: number): Site[] {
+    const { fields } = this.nodes;
+    const sites: Site[] = [];
+    for (let node = last; node !== NONE; node = fields[node + PARENT]) {
+      const site = { x: fields[node + X], z: fields[node + Z], surface: fields[node + SURFACE] };
+      const next = sites.at(-1) ?? site;
+      // A scan goes diagonally first, then straight.
+      const dx = next.x - site.x;
+      const dz = next.z - site.z;
+      const cells = Math.min(Math.abs(dx), Math.abs(dz));
+      if (cells > 0 && Math.abs(dx) !== Math.abs(dz)) {
+        sites.push({
+          x: site.x + (dx < 0 ? -cells : cells),
+          z: site.z + (dz < 0 ? -cells : cells),
+          surface: site.surface,
+        });
+      }
+      sites.push(site);
+    }
+    return sites.reverse();
+  }
+}
