@@ -39,7 +39,7 @@ export interface MapObject {
   readonly gid?: number;
   /** The name of its layer. */
   readonly layer: string;
-  /** The level that its layer belongs to. */
+  /** The level that its layer belongs to; -1 if that level was left out for having no tiles. */
   readonly surface: number;
 }
 

@@ -1,0 +1,72 @@
+import { finishBlueprint } from "../../world/blueprint.ts";
+import { type Draft, draftOf, finishDraft } from "../draft.ts";
+import { countBlocked } from "../obstacle.ts";
+import type { TiledMap } from "../tiled/tiled-map.ts";
+import type { MapObject, WorldParts } from "../world.ts";
+import { Fields, isOfClass } from "./fields.ts";
+import { addEntrance, addStairs } from "./flights.ts";
+import { LevelReader } from "./levels.ts";
+import type { MapOptions } from "./marks.ts";
+import { addPlaces, findSpawn } from "./places.ts";
+import { readArtwork } from "./scenery.ts";
+import { readThing, THING_CLASSES } from "./things.ts";
+
+export interface MapContents extends WorldParts {
+  /** The cells that the map's collision marks block, on all of its drawn levels. */
+  readonly blocked: number;
+}
+
+/** Reads a world out of a Tiled map by the conventions in docs/maps.md. */
+export async function interpretMap(map: TiledMap, options: MapOptions): Promise<MapContents> {
+  const warnings: string[] = [];
+  const levelReader = new LevelReader(map, options, warnings);
+  const drawn = levelReader.read();
+  const draft = draftOf(...drawn.map(({ level }) => level));
+  const blocked = draft.levels.reduce((sum, level) => sum + countBlocked(level), 0);
+  if (blocked === 0) {
+    warnings.push(
+      'The map has no collision marks, so nothing is a wall. Name a layer "collision", or pass --blocked-layer.',
+    );
+  }
+
+  const surfaces = new Map(drawn.flatMap(({ layers }, surface) => layers.map((layer) => [layer, surface])));
+  const allObjects = map.layers.flatMap((layer) =>
+    layer.objects.map(({ isDecoration, fault, ...object }) => ({
+      ...object,
+      layer: layer.name,
+      surface: surfaces.get(layer) ?? -1,
+    })),
+  );
+  const objects = allObjects.filter((object) => object.surface >= 0);
+
+  const flightNames = new Set<string>();
+  for (const object of objects.filter((candidate) => isOfClass(candidate, "stairs", "ramp", "dungeon"))) {
+    const fields = Fields.ofObject(object, warnings);
+    const levelCount = draft.levels.length;
+    const add = isOfClass(object, "dungeon") ? addEntrance : addStairs;
+    add(draft, object, fields.claimName(flightNames, spareName(object)), fields);
+    for (const level of draft.levels.slice(levelCount))
+      levelReader.admit({ file: map.file, layer: object.layer }, level);
+  }
+  // Things are checked against the cells that stairs take up, and doors then mark cells of their own.
+  finishBlueprint(draft);
+  addThings(draft, objects, warnings);
+  addPlaces(draft, objects, warnings);
+  const parts = finishDraft(draft);
+  const spawn = findSpawn(draft, objects, warnings);
+
+  const generated = new Map([...draft.levels.entries()].slice(drawn.length));
+  const artwork = await readArtwork(map, surfaces, generated, warnings);
+  return { ...parts, spawn, objects: allObjects, properties: map.properties, warnings, artwork, blocked };
+}
+
+function addThings(draft: Draft, objects: readonly MapObject[], warnings: string[]): void {
+  const ids = new Set(draft.things.map((thing) => thing.id));
+  for (const object of objects.filter((candidate) => isOfClass(candidate, ...THING_CLASSES))) {
+    const fields = Fields.ofObject(object, warnings);
+    const thing = readThing(draft.levels[object.surface], object, fields.claimName(ids, spareName(object)), fields);
+    if (thing) draft.things.push(thing);
+  }
+}
+
+const spareName = (object: MapObject): string => `${object.class.trim().toLowerCase()}-${object.id}`;

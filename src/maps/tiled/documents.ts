@@ -1,0 +1,169 @@
+import { dirname, resolve } from "node:path";
+import { z } from "zod";
+import { MapError, messageOf, type Source } from "../map-error.ts";
+import type { Properties } from "../properties.ts";
+import { readText } from "../read-text.ts";
+import { xmlToJson } from "./xml.ts";
+
+// The parts of Tiled's JSON format that Footfall reads. XML arrives in the same shape, with numbers as text.
+
+const number = z.coerce.number();
+const whole = number.int();
+const count = whole.nonnegative();
+const size = whole.positive();
+const flag = z.union([z.boolean(), z.stringbool()]);
+const text = z.string().default("");
+const point = z.object({ x: number, y: number });
+const record = z.record(z.string(), z.unknown());
+const list = z.custom<unknown[]>(Array.isArray, "expected a list");
+
+/** A list since Tiled 1.2, and a record before. */
+const properties = z
+  .union([
+    z
+      .array(z.object({ name: z.string(), value: z.unknown().optional() }))
+      .transform((entries): Properties => Object.fromEntries(entries.map(({ name, value }) => [name, value]))),
+    record,
+  ])
+  .nullish()
+  .transform((found): Properties => found ?? {});
+
+/** Nothing has a default, because what an object leaves out comes from its template. */
+export const ObjectDocument = z
+  .object({
+    id: count,
+    name: z.string(),
+    type: z.string(),
+    class: z.string(),
+    template: z.string(),
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+    rotation: number,
+    gid: count.max(0xffff_ffff),
+    visible: flag,
+    point: flag,
+    ellipse: flag,
+    capsule: flag,
+    polygon: z.array(point),
+    polyline: z.array(point),
+    properties,
+  })
+  .partial();
+
+const picture = { image: z.string().optional(), imagewidth: count.default(0), imageheight: count.default(0) };
+
+const TileDocument = z.object({
+  id: count,
+  type: text,
+  class: text,
+  properties,
+  ...picture,
+  x: count.default(0),
+  y: count.default(0),
+  width: count.optional(),
+  height: count.optional(),
+  objectgroup: z.object({ objects: list.default([]) }).nullish(),
+  animation: z.array(z.object({ tileid: count, duration: count })).optional(),
+});
+
+/** Before Tiled 1.2, tiles and their properties were two records by tile id. */
+function withTileList(tileset: unknown): unknown {
+  const byId = z.record(z.string(), record).default({});
+  const { data } = z.looseObject({ tiles: byId, tileproperties: byId }).safeParse(tileset);
+  if (!data) return tileset;
+  const ids = Object.keys({ ...data.tiles, ...data.tileproperties });
+  return { ...data, tiles: ids.map((id) => ({ ...data.tiles[id], id, properties: data.tileproperties[id] })) };
+}
+
+export const TilesetDocument = z.preprocess(
+  withTileList,
+  z.object({
+    name: text,
+    tilewidth: count,
+    tileheight: count,
+    tilecount: count.default(0),
+    columns: count.default(0),
+    margin: count.default(0),
+    spacing: count.default(0),
+    ...picture,
+    transparentcolor: z.string().optional(),
+    objectalignment: text,
+    tileoffset: z.object({ x: number.default(0), y: number.default(0) }).default({ x: 0, y: 0 }),
+    tiles: z.array(TileDocument).default([]),
+  }),
+);
+
+const TilesetReference = z.looseObject({ firstgid: size, source: z.string().optional() });
+
+export const TemplateDocument = z.object({ object: ObjectDocument, tileset: TilesetReference.optional() });
+
+const data = z.union([z.string(), list]);
+
+export const LayerName = z.object({ name: text });
+
+export const LayerDocument = LayerName.extend({
+  type: z.enum(["tilelayer", "objectgroup", "imagelayer", "group"]),
+  class: text,
+  properties,
+  visible: flag.default(true),
+  opacity: number.default(1),
+  offsetx: number.default(0),
+  offsety: number.default(0),
+  width: count.optional(),
+  height: count.optional(),
+  encoding: z.enum(["csv", "base64"]).optional(),
+  compression: z.enum(["", "zlib", "gzip", "zstd"]).default(""),
+  data: data.optional(),
+  chunks: z.array(z.object({ x: whole, y: whole, width: size, height: size, data })).optional(),
+  objects: z.array(ObjectDocument).default([]),
+  // Read one level at a time, so that nesting is counted and a fault is named by its layer.
+  layers: list.default([]),
+});
+
+export const MapDocument = z.object({
+  orientation: z.string(),
+  infinite: flag.default(false),
+  width: count,
+  height: count,
+  tilewidth: size,
+  tileheight: size,
+  backgroundcolor: z.string().optional(),
+  properties,
+  tilesets: z.array(TilesetReference).default([]),
+  layers: list.default([]),
+});
+
+export type ObjectDocument = z.infer<typeof ObjectDocument>;
+export type TileDocument = z.infer<typeof TileDocument>;
+export type TilesetDocument = z.infer<typeof TilesetDocument>;
+export type TilesetReference = z.infer<typeof TilesetReference>;
+export type LayerDocument = z.infer<typeof LayerDocument>;
+export type MapDocument = z.infer<typeof MapDocument>;
+
+export function parseAs<T>(schema: z.ZodType<T>, kind: string, source: Source, value: unknown): T {
+  const { data: parsed, error } = schema.safeParse(value);
+  if (!error) return parsed;
+  const [{ path, message }] = error.issues;
+  const field = path.length > 0 ? `${z.core.toDotPath(path)}: ` : "";
+  throw new MapError(source, `it is not a Tiled ${kind} that can be read (${field}${message}).`);
+}
+
+/** Tiled lets any of its files have any extension, so the first character tells XML from JSON. */
+export async function readDocument<T>(schema: z.ZodType<T>, kind: string, file: string): Promise<T> {
+  const content = (await readText(file)).trimStart();
+  if (content === "") throw new MapError({ file }, "the file is empty.");
+  const [format, parse] = content.startsWith("<") ? ["XML", xmlToJson] : ["JSON", JSON.parse];
+  let value: unknown;
+  try {
+    value = parse(content);
+  } catch (error) {
+    throw new MapError({ file }, `it is not valid ${format} (${messageOf(error).replace(/[\s\p{C}]+/gu, " ")}).`);
+  }
+  return parseAs(schema, kind, { file }, value);
+}
+
+/** The absolute path of a file that another file names, perhaps with Windows separators. */
+export const resolveFrom = (file: string, reference: string): string =>
+  resolve(dirname(file), reference.replaceAll("\\", "/"));

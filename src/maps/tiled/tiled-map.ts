@@ -1,0 +1,127 @@
+import type { Rect } from "../../world/geometry.ts";
+import type { Chunk } from "../artwork.ts";
+import { Allowance, checkExtent, LIMITS } from "../limits.ts";
+import { MapError, quote, type Source } from "../map-error.ts";
+import type { Properties } from "../properties.ts";
+import { LayerDocument, LayerName, MapDocument, parseAs, readDocument } from "./documents.ts";
+import { ObjectReader, type TiledObject } from "./objects.ts";
+import { decodeChunk, forEachTile } from "./tile-data.ts";
+import { GID_MASK, readTileset, type Tileset, Tilesets } from "./tilesets.ts";
+
+/** A Tiled map with its references followed and its data decoded, whichever way it was saved. */
+export interface TiledMap {
+  readonly file: string;
+  /** In cells; an infinite map has none. */
+  readonly bounds: Rect | undefined;
+  /** Pixels per cell. */
+  readonly tileWidth: number;
+  readonly tileHeight: number;
+  readonly backgroundColor: string | undefined;
+  readonly properties: Properties;
+  readonly tilesets: Tilesets;
+  /** Bottom first, each group before what it holds. */
+  readonly layers: readonly Layer[];
+}
+
+/** `visible`, `opacity` and the offsets include those of the groups around it. */
+export interface Layer {
+  readonly type: LayerDocument["type"];
+  readonly name: string;
+  /** In lower case. */
+  readonly class: string;
+  readonly properties: Properties;
+  readonly group: Layer | undefined;
+  readonly visible: boolean;
+  readonly opacity: number;
+  readonly offsetX: number;
+  readonly offsetY: number;
+  readonly chunks: readonly Chunk[];
+  readonly objects: readonly TiledObject[];
+}
+
+export async function readTiledMap(file: string): Promise<TiledMap> {
+  const map = await readDocument(MapDocument, "map", file);
+  if (map.orientation !== "orthogonal") {
+    throw new MapError({ file }, `its orientation is ${quote(map.orientation)}; only orthogonal maps are supported.`);
+  }
+  const bounds = map.infinite ? undefined : { x: 0, z: 0, width: map.width, depth: map.height };
+  if (bounds) checkExtent({ file }, bounds);
+
+  const tilesetList: Tileset[] = [];
+  for (const reference of map.tilesets) tilesetList.push(await readTileset(file, reference));
+  const tilesets = new Tilesets(tilesetList);
+  return {
+    file,
+    bounds,
+    tileWidth: map.tilewidth,
+    tileHeight: map.tileheight,
+    backgroundColor: map.backgroundcolor,
+    properties: map.properties,
+    tilesets,
+    layers: await readLayers(file, map, tilesets),
+  };
+}
+
+async function readLayers(file: string, map: MapDocument, tilesets: Tilesets): Promise<Layer[]> {
+  const objectReader = new ObjectReader(file, map, tilesets);
+  const allowance = new Allowance(LIMITS.paintedCells, "cells in its tile layers");
+  const layers: Layer[] = [];
+
+  async function read(value: unknown, group: Layer | undefined, depth: number): Promise<void> {
+    const source = { file, layer: parseAs(LayerName, "layer", { file }, value).name };
+    if (depth > LIMITS.groupDepth) throw new MapError(source, `groups are nested more than ${LIMITS.groupDepth} deep.`);
+    const document = parseAs(LayerDocument, "layer", source, value);
+    const chunks = piecesOf(map, document).map(({ data, ...area }) => {
+      checkExtent(source, area);
+      allowance.spend(source, area.width * area.depth);
+      return decodeChunk(source, document, area, data);
+    });
+    checkTileIds(source, chunks, tilesets);
+    const objects: TiledObject[] = [];
+    for (const object of document.objects) objects.push(await objectReader.read(object));
+
+    const layer: Layer = {
+      type: document.type,
+      name: document.name,
+      class: document.class.trim().toLowerCase(),
+      properties: document.properties,
+      group,
+      visible: document.visible && (group?.visible ?? true),
+      opacity: document.opacity * (group?.opacity ?? 1),
+      offsetX: document.offsetx + (group?.offsetX ?? 0),
+      offsetY: document.offsety + (group?.offsetY ?? 0),
+      chunks,
+      objects,
+    };
+    layers.push(layer);
+    for (const child of document.layers) await read(child, layer, depth + 1);
+  }
+
+  for (const value of map.layers) await read(value, undefined, 0);
+  return layers;
+}
+
+/** A layer's undecoded data: one piece in a finite map, and any number in an infinite one. */
+function piecesOf(map: MapDocument, layer: LayerDocument): (Rect & { data: string | unknown[] })[] {
+  const { type, chunks, data = [], width = map.width, height = map.height } = layer;
+  if (chunks)
+    return chunks.map((chunk) => ({
+      x: chunk.x,
+      z: chunk.y,
+      width: chunk.width,
+      depth: chunk.height,
+      data: chunk.data,
+    }));
+  const isBlank = (typeof data === "string" ? data.trim() : data).length === 0;
+  return type !== "tilelayer" || (map.infinite && isBlank) ? [] : [{ x: 0, z: 0, width, depth: height, data }];
+}
+
+function checkTileIds(source: Source, chunks: readonly Chunk[], tilesets: Tilesets): void {
+  let known = 0;
+  forEachTile(chunks, (x, z, gid) => {
+    if (gid !== known && !tilesets.tile(gid)) {
+      throw new MapError(source, `cell ${x},${z} has the tile id ${gid & GID_MASK}, which no tileset has.`);
+    }
+    known = gid;
+  });
+}

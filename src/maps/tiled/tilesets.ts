@@ -1,0 +1,102 @@
+import { MapError, messageOf, quote } from "../map-error.ts";
+import type { Properties } from "../properties.ts";
+import {
+  parseAs,
+  readDocument,
+  resolveFrom,
+  type TileDocument,
+  TilesetDocument,
+  type TilesetReference,
+} from "./documents.ts";
+
+/** Leaves out the bits that flip and rotate a tile. */
+export const GID_MASK = 0x0fff_ffff;
+
+export interface Tileset extends TilesetDocument {
+  readonly firstGid: number;
+  /** The absolute path of the file that holds it, which its images are relative to. */
+  readonly file: string;
+  readonly tilesById: ReadonlyMap<number, TileDocument>;
+}
+
+export interface Tile {
+  readonly tileset: Tileset;
+  /** Within its tileset. */
+  readonly id: number;
+  readonly class: string;
+  readonly properties: Properties;
+  readonly hasCollisionShape: boolean;
+}
+
+export async function readTileset(mapFile: string, reference: TilesetReference): Promise<Tileset> {
+  const { source, firstgid } = reference;
+  const file = resolveFrom(mapFile, source ?? ".");
+  const document =
+    source === undefined
+      ? parseAs(TilesetDocument, "tileset", { file: mapFile }, reference)
+      : await readDocument(TilesetDocument, "tileset", file).catch((error) => {
+          throw new MapError({ file: mapFile }, `its tileset ${quote(source)} cannot be read. ${messageOf(error)}`);
+        });
+  return {
+    ...document,
+    ...sheetSize(document),
+    firstGid: firstgid,
+    file: source === undefined ? mapFile : file,
+    tilesById: new Map(document.tiles.map((tile) => [tile.id, tile])),
+  };
+}
+
+/** Older files leave the counts to be worked out from the image. */
+function sheetSize(tileset: TilesetDocument): { columns: number; tilecount: number } {
+  const { margin, spacing } = tileset;
+  const tilesIn = (pixels: number, tile: number): number =>
+    tile === 0 ? 0 : Math.max(0, Math.floor((pixels - margin + spacing) / (tile + spacing)));
+  const columns = tileset.columns || tilesIn(tileset.imagewidth, tileset.tilewidth);
+  return {
+    columns,
+    tilecount: Math.max(tileset.tilecount, columns * tilesIn(tileset.imageheight, tileset.tileheight)),
+  };
+}
+
+/** A map's tilesets, looked up by global tile id. */
+export class Tilesets {
+  /** By first global id. */
+  readonly all: readonly Tileset[];
+  private readonly found = new Map<number, Tile | undefined>();
+
+  constructor(tilesets: readonly Tileset[]) {
+    this.all = tilesets.toSorted((a, b) => a.firstGid - b.firstGid);
+  }
+
+  tile(flippedGid: number): Tile | undefined {
+    const gid = flippedGid & GID_MASK;
+    if (!this.found.has(gid)) this.found.set(gid, this.lookUp(gid));
+    return this.found.get(gid);
+  }
+
+  gidsOfClass(name: string): number[] {
+    return this.all.flatMap(({ firstGid, tiles }) =>
+      tiles.filter((tile) => classOf(tile).toLowerCase() === name).map((tile) => firstGid + tile.id),
+    );
+  }
+
+  private lookUp(gid: number): Tile | undefined {
+    const tileset = this.all.findLast(({ firstGid }) => firstGid <= gid);
+    if (!tileset) return undefined;
+    const id = gid - tileset.firstGid;
+    const tile = tileset.tilesById.get(id);
+    // A sheet that states no size at all may hold any id.
+    const isOnSheet = tileset.image !== undefined && (id < tileset.tilecount || tileset.tilecount === 0);
+    if (!tile && !isOnSheet) return undefined;
+    return {
+      tileset,
+      id,
+      class: tile ? classOf(tile) : "",
+      properties: tile?.properties ?? {},
+      hasCollisionShape: (tile?.objectgroup?.objects.length ?? 0) > 0,
+    };
+  }
+}
+
+/** Tiled 1.9 saves `class`; the versions before and after it save `type`. */
+export const classOf = (item: { class?: string; type?: string }): string => item.class || item.type || "";
