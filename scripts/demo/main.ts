@@ -1,0 +1,28 @@
+// Draws the demo's world and art, the same every time. Run it with `npm run demo` and commit what changes.
+import { writeFileSync } from "node:fs";
+import { mountsSheet } from "./art/mounts.ts";
+import { favicon, peopleSheet } from "./art/people.ts";
+import { thingsSheet } from "./art/things.ts";
+import { buildBridge } from "./world/bridge.ts";
+import { settleCountryside } from "./world/countryside.ts";
+import { buildInn } from "./world/inn.ts";
+import { shapeLandscape } from "./world/landscape.ts";
+import { Site } from "./world/site.ts";
+import { buildVillage } from "./world/village.ts";
+import { growWilds } from "./world/wilds.ts";
+
+function write(folder: string, files: Record<string, string | Buffer>): void {
+  for (const [name, contents] of Object.entries(files)) {
+    writeFileSync(new URL(`../../${folder}/${name}`, import.meta.url), contents);
+  }
+}
+
+const site = new Site();
+for (const step of [shapeLandscape, buildBridge, buildInn, buildVillage, settleCountryside, growWilds]) step(site);
+write("maps/demo", site.files());
+write("client/public", {
+  "people.png": peopleSheet().toPng(),
+  "mounts.png": mountsSheet().toPng(),
+  "things.png": thingsSheet().toPng(),
+  "favicon.png": favicon().toPng(),
+});

@@ -1,0 +1,140 @@
+import { Cell, cellAt, indexOf } from "../../../src/world/cells.ts";
+import { contains, distance, forEachCell, grow, type Rect } from "../../../src/world/geometry.ts";
+import { markSteepCells } from "../../../src/world/heights.ts";
+import type { Level } from "../../../src/world/surface.ts";
+import * as covers from "../art/ground.ts";
+import { hash, noise, pick } from "../art/noise.ts";
+import { Picture, times } from "../art/picture.ts";
+import { BOUNDS, type TileLayer } from "../tiled/layers.ts";
+import { heightOf, roadGap, SQUARE, shoreGap } from "./geography.ts";
+import { rect, type Site } from "./site.ts";
+import { woodland } from "./wilds.ts";
+
+type CornerTest = (x: number, z: number) => boolean;
+
+const VARIANTS = 8;
+/** Height tiles are a decimetre apart. */
+const STEPS_PER_M = 10;
+
+const cornersOf = (isCovered: CornerTest, x: number, z: number): number =>
+  times(4, (bit) => (isCovered(x + (bit % 2), z + (bit >> 1)) ? 1 << bit : 0)).reduce((a, b) => a + b);
+
+/** The variants of a cover's tile for each set of corners. They also become a terrain brush in Tiled. */
+function brush(site: Site, name: string, gidOf: (corners: number, variant: number) => number): number[][] {
+  const gids = times(16, (corners) =>
+    times(corners === covers.ALL_CORNERS ? VARIANTS : Math.sign(corners), (variant) => gidOf(corners, variant)),
+  );
+  site.tilesets.terrain.addBrush(name, gids);
+  return gids;
+}
+
+function paint(layer: TileLayer, gids: number[][], isCovered: CornerTest, area = BOUNDS): void {
+  forEachCell(area, (x, z) => {
+    const corners = cornersOf(isCovered, x, z);
+    if (corners) layer.set(x, z, pick(gids[corners], hash(x, z, 1)));
+  });
+}
+
+/** Covers the ground at the cell corners that pass the test. */
+export function spread(site: Site, layer: TileLayer, name: CoverName, isCovered: CornerTest): void {
+  const gids = brush(site, name, (corners, variant) =>
+    site.tilesets.terrain.gid(covers.coverTile(COVERS[name], corners, variant)),
+  );
+  paint(layer, gids, isCovered);
+}
+
+const { sand, dirt, cobbles, cliff, wheat, cabbages, lavender, grass, longGrass } = covers;
+const COVERS = {
+  "long grass": (pixel) => longGrass(pixel) ?? grass(pixel),
+  sand,
+  dirt,
+  cobbles,
+  cliff,
+  wheat,
+  cabbages,
+  lavender,
+} satisfies Record<string, covers.Cover>;
+export type CoverName = keyof typeof COVERS;
+
+/** Sows plots, each of which keeps within its cells. */
+export function sow(site: Site, crop: CoverName, plots: readonly Rect[]): void {
+  const inner = plots.map(({ x, z, width, depth }) => rect(x + 1, z + 1, width - 1, depth - 1));
+  spread(site, site.ground.soil, crop, (x, z) => inner.some((plot) => contains(plot, { x, z })));
+  for (const plot of plots) site.reserve(grow(plot, 1));
+}
+
+/** Fills the height layer, and tells which cells the server will find too steep. */
+function raise(site: Site): CornerTest {
+  const steps = new Uint16Array(BOUNDS.width * BOUNDS.depth);
+  forEachCell(BOUNDS, (x, z) => {
+    steps[indexOf(BOUNDS, x, z)] = Math.round(heightOf(x, z) * STEPS_PER_M);
+  });
+  const gids = times(steps.reduce((a, b) => Math.max(a, b)) + 1, (step) =>
+    site.tilesets.markers.gid(new Picture().fill(step * 0x01010100 + 255), {
+      properties: { height: step / STEPS_PER_M },
+    }),
+  );
+  forEachCell(BOUNDS, (x, z) => site.ground.height.set(x, z, gids[steps[indexOf(BOUNDS, x, z)]]));
+
+  const corners = rect(0, 0, BOUNDS.width + 1, BOUNDS.depth + 1);
+  const heights = new Int16Array(corners.width * corners.depth);
+  forEachCell(corners, (x, z) => {
+    const around = cellsAround(x, z).filter((cell) => contains(BOUNDS, cell));
+    const sum = around.reduce((total, cell) => total + steps[indexOf(BOUNDS, cell.x, cell.z)], 0);
+    heights[indexOf(corners, x, z)] = Math.round((sum * 100) / STEPS_PER_M / around.length);
+  });
+  const level: Level = { ...BOUNDS, name: "", floor: 0, baseHeight: 0, heights, cells: new Uint8Array(steps.length) };
+  markSteepCells(level);
+  return (x, z) => cellAt(level, x, z) === Cell.Steep;
+}
+
+const cellsAround = (x: number, z: number): Rect[] =>
+  times(4, (index) => rect(x - (index % 2), z - (index >> 1), 1, 1));
+
+function flood(site: Site, isSteep: CornerTest): void {
+  const waterBrush = (name: "shallows" | "depths" | "waterfall"): number[][] =>
+    brush(site, name, (corners, variant) => {
+      const frames = times(covers.LOOP_FRAMES, (frame) => covers.coverTile(covers[name], corners, variant, frame));
+      // A cell that is half bank can be walked, so that one can stand at the waterline.
+      const isWet = name === "depths" || corners.toString(2).replaceAll("0", "").length > 2;
+      const frameMs = name === "waterfall" ? 110 : 380;
+      return site.tilesets.terrain.gid(frames, { frameMs, properties: isWet ? { water: true } : undefined });
+    });
+  const { water } = site.ground;
+  const isWater: CornerTest = (x, z) => shoreGap(x, z) < 0;
+  paint(water, waterBrush("shallows"), isWater);
+  paint(water, waterBrush("depths"), (x, z) => shoreGap(x, z) < -3);
+  const falls = waterBrush("waterfall");
+  forEachCell(BOUNDS, (x, z) => {
+    if (!water.has(x, z) || !isSteep(x, z)) return;
+    paint(water, falls, isWater, rect(x, z, 1, 1));
+    // Slopes do not stop a boat.
+    site.block(rect(x, z, 1, 1));
+  });
+}
+
+/** Lays out heights, grass, water, cliffs and roads. */
+export function shapeLandscape(site: Site): void {
+  const { ground, tilesets } = site;
+  const isSteep = raise(site);
+  const lawn = times(VARIANTS, (variant) => tilesets.terrain.gid(covers.coverTile(grass, covers.ALL_CORNERS, variant)));
+  forEachCell(BOUNDS, (x, z) => ground.grass.set(x, z, pick(lawn, hash(x, z, 1))));
+  spread(
+    site,
+    ground.grass,
+    "long grass",
+    (x, z) => woodland(x, z) > 0.3 || noise(x, z, 9, 5) + noise(x, z, 4, 6) / 2 > 0.55,
+  );
+  spread(site, ground.soil, "sand", (x, z) => shoreGap(x, z) < (z > 148 && x < 120 ? 3.4 : 1.5) + noise(x, z, 13, 7));
+  const fromSquare = (x: number, z: number): number => distance(SQUARE, { x, z });
+  spread(site, ground.roads, "dirt", (x, z) => roadGap(x, z) < 0 || fromSquare(x, z) < 7.6);
+  spread(site, ground.rock, "cobbles", (x, z) => {
+    const offStreet = Math.min(Math.abs(x - SQUARE.x), Math.abs(z - SQUARE.z));
+    return fromSquare(x, z) < 6.6 || (offStreet < 2 && fromSquare(x, z) < 26);
+  });
+  spread(site, ground.rock, "cliff", (x, z) => cellsAround(x, z).filter((cell) => isSteep(cell.x, cell.z)).length > 2);
+  flood(site, isSteep);
+  forEachCell(BOUNDS, (x, z) => {
+    if (isSteep(x, z)) site.reserve(rect(x - 1, z - 1, 3, 5));
+  });
+}

@@ -1,0 +1,61 @@
+import { contains, forEachCell, grow, type Rect } from "../../../src/world/geometry.ts";
+import { FACADE_ROWS, facade, ROOFING, roof, smoke, tower, WALLING } from "../art/buildings.ts";
+import { hash, pick } from "../art/noise.ts";
+import { type Ramp, SHADOW } from "../art/palette.ts";
+import { Picture, TILE } from "../art/picture.ts";
+import { fence } from "../art/props.ts";
+import { roadGap } from "./geography.ts";
+import { rect, type Site } from "./site.ts";
+
+const ROOF_ROWS = 4;
+
+/** The sun is in the north-west. */
+export function castShadow(site: Site, { x, z, width, depth }: Rect): void {
+  const [across, down] = [width * TILE, depth * TILE];
+  const shadow = new Picture(across + TILE, down + TILE).fill((u, v) => {
+    const isBeside = u >= across && u < across + 10 && v > u - across + TILE && v < down + 5;
+    return isBeside || (v >= down && v < down + 5 && u > v - down && u < across) ? SHADOW : undefined;
+  });
+  site.stamp(site.ground.shadows, shadow, x, z);
+}
+
+/** A house that cannot be entered, from its north-west cell. `bays` lays out its front, a letter to a cell. */
+export function house(
+  site: Site,
+  x: number,
+  z: number,
+  bays: string,
+  roofing: keyof typeof ROOFING,
+  walling: keyof typeof WALLING,
+): void {
+  const area = rect(x, z, bays.length, ROOF_ROWS + FACADE_ROWS);
+  site.stamp(site.roofs, roof(area.width, ROOF_ROWS, ROOFING[roofing]), x, z);
+  site.stamp(site.ground.walls, facade(bays, WALLING[walling]), x, z + ROOF_ROWS);
+  if (bays.includes("f")) site.stamp(site.above, smoke, x + area.width - 2, z - 2);
+  castShadow(site, area);
+  site.block(area);
+  site.reserve(rect(x - 2, z, area.width + 4, area.depth + 4));
+}
+
+export function raiseTower(site: Site, x: number, z: number, cap: Ramp): void {
+  site.stamp(site.ground.shadows, new Picture(80, 32).oval(38, 10, 32, 11, SHADOW), x, z + 6);
+  site.block(site.stamp(site.ground.walls, tower(cap), x, z));
+  site.reserve(rect(x - 4, z - 2, 12, 14));
+}
+
+/** Fences the rim of an area, leaving its gates and any road open. */
+export function enclose(site: Site, area: Rect, ...gates: Rect[]): void {
+  const isPost = (x: number, z: number): boolean =>
+    contains(area, { x, z }) &&
+    ![grow(area, -1), ...gates].some((gap) => contains(gap, { x, z })) &&
+    Math.min(roadGap(x, z), roadGap(x + 1, z + 1)) > 0;
+  forEachCell(area, (x, z) => {
+    if (!isPost(x, z)) return;
+    site.block(site.stamp(site.ground.walls, fence(isPost(x - 1, z), isPost(x + 1, z), isPost(x, z + 1)), x, z));
+  });
+  site.reserve(area);
+}
+
+export function plantBed(site: Site, area: Rect, flowers: readonly Picture[]): void {
+  forEachCell(area, (x, z) => site.stamp(site.ground.details, pick(flowers, hash(x, z, 20)), x, z));
+}
