@@ -6,7 +6,7 @@ export interface RouteQuery {
   readonly from: Spot;
   readonly to: Spot;
   readonly medium: MediumName;
-  /** The most nodes to expand before settling for `search-limit`. Without it the search always finishes. */
+  /** The most steps of work (see `INLINE_BUDGET`) before settling for `search-limit`. Without it a search finishes. */
   readonly budget?: number;
 }
 

@@ -1,0 +1,25 @@
+import { workerData } from "piscina";
+import { Navigator } from "../navigation/navigator.ts";
+import type { Route, RouteQuery } from "../navigation/route.ts";
+import type { Blueprint } from "../world/blueprint.ts";
+import type { Edit } from "../world/edits.ts";
+import { Terrain } from "../world/terrain.ts";
+
+export interface SearchTask {
+  /** Those that this thread has not seen yet, oldest first. */
+  readonly edits: readonly Edit[];
+  /** Absent when the thread is only to catch up. */
+  readonly query: RouteQuery | undefined;
+}
+
+const terrain = new Terrain(workerData as Blueprint);
+const navigator = new Navigator(terrain);
+let isPrepared = false;
+
+export default function runTask({ edits, query }: SearchTask): Route | undefined {
+  for (const edit of edits) terrain.apply(edit);
+  // After the first edits, which may be a whole saved world's.
+  if (!isPrepared) navigator.prepare();
+  isPrepared = true;
+  return query && navigator.route(query);
+}
