@@ -86,6 +86,7 @@ export class Search {
       arrivals = this.runStage(this.surface);
       if (arrivals.length === 0) return false;
       this.gateBehind = stage.gate;
+      this.mostPromising = arrivals[0];
     }
     return true;
   }
