@@ -21,26 +21,51 @@ export interface Contact {
 export function sweep(grid: Grid, medium: Medium, from: Point, to: Point, radius = BODY_RADIUS): Contact | undefined {
   const dx = to.x - from.x;
   const dz = to.z - from.z;
-  const stepX = dx < 0 ? -1 : 1;
-  const stepZ = dz < 0 ? -1 : 1;
+  // The line is cut into slices, one cell thick, along its longer axis; each has only a few cells across.
+  const alongX = Math.abs(dx) > Math.abs(dz);
+  const start = alongX ? from.x - grid.x : from.z - grid.z;
+  const startAcross = alongX ? from.z - grid.z : from.x - grid.x;
+  const length = alongX ? dx : dz;
+  const step = length < 0 ? -1 : 1;
+  const slope = length === 0 ? 0 : (alongX ? dz : dx) / length;
+  const halfWidth = Math.abs(slope) / 2 + radius * norm(1, slope);
+  const slices = (alongX ? grid.width : grid.depth) | 0;
+  const cellsAcross = (alongX ? grid.depth : grid.width) | 0;
+  const sliceStride = alongX ? 1 : grid.width | 0;
+  const strideAcross = alongX ? grid.width | 0 : 1;
+  const { cells } = grid;
+  const { mask, want } = medium;
+
   let contact: Contact | undefined;
-  let limit = 1;
-  for (let z = Math.floor(from.z - stepZ * radius); ; z += stepZ) {
-    if ((z - Math.floor(from.z + dz * limit + stepZ * radius)) * stepZ > 0) return contact;
-    // The part of the line from which the circle can reach this row.
-    const enter = dz === 0 ? 0 : Math.max(0, (z + 0.5 - stepZ * (0.5 + radius) - from.z) / dz);
-    const leave = dz === 0 ? limit : Math.min(limit, (z + 0.5 + stepZ * (0.5 + radius) - from.z) / dz);
-    let last = Math.floor(from.x + dx * leave + stepX * radius);
-    for (let x = Math.floor(from.x + dx * enter - stepX * radius); (x - last) * stepX <= 0; x += stepX) {
+  let lastSlice = Math.floor(start + length + step * radius);
+  for (let slice = Math.floor(start - step * radius) | 0; (slice - lastSlice) * step <= 0; slice += step) {
+    const middle = startAcross + (slice + 0.5 - start) * slope;
+    const first = Math.floor(middle - halfWidth) | 0;
+    const last = Math.floor(middle + halfWidth) | 0;
+    if (slice >= 0 && slice < slices && first >= 0 && last < cellsAcross && last - first < 3) {
+      // Most slices are free, and reading them without a loop is several times faster.
+      const index = slice * sliceStride;
+      const before = cells[index + first * strideAcross] ^ want;
+      const within = cells[index + ((first + last) >> 1) * strideAcross] ^ want;
+      if (((before | within | (cells[index + last * strideAcross] ^ want)) & mask) === 0) continue;
+    }
+    for (let across = first; across <= last; across++) {
+      const x = grid.x + (alongX ? slice : across);
+      const z = grid.z + (alongX ? across : slice);
       if (isFree(grid, medium, x, z)) continue;
       const fraction = hitCell(from.x - x, from.z - z, dx, dz, radius - EPSILON);
-      if (fraction > limit) continue;
-      limit = fraction;
+      if (fraction > (contact?.fraction ?? 1)) continue;
+      if (fraction === contact?.fraction && !isFurther(x - contact.cell.x, z - contact.cell.z, dx, dz)) continue;
       contact = { fraction, cell: { x, z } };
-      last = Math.floor(from.x + dx * Math.min(leave, limit) + stepX * radius);
+      lastSlice = Math.floor(start + length * fraction + step * radius);
     }
   }
+  return contact;
 }
+
+/** Settles a tie between two cells touched at once: the later row wins, and then the later column. */
+const isFurther = (columns: number, rows: number, dx: number, dz: number): boolean =>
+  rows === 0 ? columns > 0 !== dx < 0 : rows > 0 !== dz < 0;
 
 /** The fraction of (dx, dz) at which a circle at (x, z) touches the unit square, or Infinity. */
 function hitCell(x: number, z: number, dx: number, dz: number, radius: number): number {
