@@ -1,5 +1,5 @@
-import { Cell, cellAt, type Grid, MEDIA, type Medium } from "../world/cells.ts";
-import type { Point } from "../world/geometry.ts";
+import { Cell, cellAt, type Grid, isFree, MEDIA, type Medium } from "../world/cells.ts";
+import { forEachCell, overlap, type Point, type Rect } from "../world/geometry.ts";
 
 const OBSTACLES: readonly [bit: number, phrase: string][] = [
   [Cell.Void, "off the edge of its level"],
@@ -16,6 +16,14 @@ export function obstacleAt(grid: Grid, { x, z }: Point, medium: Medium = MEDIA.l
   const wrongBits = (cellAt(grid, Math.floor(x), Math.floor(z)) & medium.mask) ^ medium.want;
   const [bit = 0, phrase] = OBSTACLES.find(([candidate]) => wrongBits & candidate) ?? [];
   return bit & medium.want ? "on land" : phrase;
+}
+
+export function hasFreeCell(grid: Grid, area: Rect): boolean {
+  let found = false;
+  forEachCell(overlap(grid, area), (x, z) => {
+    found ||= isFree(grid, MEDIA.land, x, z);
+  });
+  return found;
 }
 
 export function countBlocked({ cells }: Grid): number {

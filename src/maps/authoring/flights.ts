@@ -1,11 +1,11 @@
-import { isFree, MEDIA } from "../../world/cells.ts";
-import { distance, forEachCell, overlap, type Point, type Rect } from "../../world/geometry.ts";
+import { distance, type Point, type Rect } from "../../world/geometry.ts";
 import { levelHeight, MAX_GRADE, MAX_SLOPE_DEGREES } from "../../world/heights.ts";
 import { landingAreas } from "../../world/stairs.ts";
 import type { Flight, Level } from "../../world/surface.ts";
 import { type Draft, endsOf, OPPOSITE } from "../draft.ts";
 import { DEFAULT_DUNGEON_SIZE, DUNGEON_LIMITS, digDungeon } from "../dungeon.ts";
 import { quote } from "../map-error.ts";
+import { hasFreeCell } from "../obstacle.ts";
 import { snapToCells } from "../shapes.ts";
 import type { MapObject } from "../world.ts";
 import type { Fields } from "./fields.ts";
@@ -99,14 +99,6 @@ function canLand(level: Level, landing: Rect, end: string, fields: Fields): bool
     `leads nowhere: ${quote(level.name)} has no free cell at its ${end} (${landing.x},${landing.z}); it is left out.`,
   );
   return false;
-}
-
-function hasFreeCell(level: Level, area: Rect): boolean {
-  let found = false;
-  forEachCell(overlap(level, area), (x, z) => {
-    found ||= isFree(level, MEDIA.land, x, z);
-  });
-  return found;
 }
 
 const heightOf = (level: Level, { x, z }: Point): number => levelHeight(level, x, z);

@@ -14,7 +14,7 @@ export const THING_CLASSES = ["door", "chair", "bed", "mount"];
 const MAX_DOOR_SIDE = 16;
 const MAX_CLOSE_AFTER_MS = 86_400_000;
 /** How far from the bank a boat can be boarded, in metres. */
-const BOARDING_DISTANCE = 2;
+export const BOARDING_DISTANCE = 2;
 
 /** The thing that an object of one of {@link THING_CLASSES} stands for, unless it cannot be used where it is. */
 export function readThing(level: Level, object: MapObject, id: string, fields: Fields): Thing | undefined {

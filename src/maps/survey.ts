@@ -1,0 +1,92 @@
+import { isFree, MEDIA } from "../world/cells.ts";
+import { nearestFit } from "../world/collision.ts";
+import { centreOf, type Point } from "../world/geometry.ts";
+import { seededRandom } from "../world/random.ts";
+import type { Spot, Surface } from "../world/surface.ts";
+import { BOARDING_DISTANCE } from "./authoring/things.ts";
+import { quote } from "./map-error.ts";
+import { hasFreeCell, obstacleAt } from "./obstacle.ts";
+import { warningAt } from "./warnings.ts";
+import { World, type WorldParts } from "./world.ts";
+
+/** Works out what characters can get to from the spawn, given that any door may be opened. */
+export class Survey {
+  readonly start: Spot;
+  /** The world with its doors open. */
+  private readonly world: World;
+  private readonly layersByName: Map<string, string>;
+
+  constructor(parts: WorldParts) {
+    this.world = new World(parts);
+    this.start = this.world.spawnSpot(seededRandom(0));
+    for (const { kind, id } of parts.blueprint.things) if (kind === "door") this.world.setDoor(id, { open: true });
+    this.layersByName = new Map(this.world.objects.toReversed().map(({ name, layer }) => [name.trim(), layer]));
+  }
+
+  reachesOnFoot(spot: Spot): boolean {
+    return this.world.navigator.connected(this.start, spot, "land");
+  }
+
+  /** The authoring mistakes that only show once the whole world is put together. */
+  mistakes(): string[] {
+    const { places, terrain } = this.world;
+    const boats = [...terrain.things.values()].filter(
+      (thing) => thing.kind === "mount" && this.isAfloat(thing) && this.reachesOnFoot(this.ashore(thing)),
+    );
+    const isCutOff = (spot: Spot): boolean =>
+      !this.reachesOnFoot(spot) && !boats.some((boat) => this.sailsTo(boat, spot));
+    const targets = [
+      ...places.values().map((place) => ({ kind: "place", name: place.name, spot: place as Spot })),
+      ...terrain.things.values().map((thing) => ({ kind: thing.kind, name: thing.id, spot: this.ashore(thing) })),
+    ];
+    return [
+      ...terrain.surfaces.flatMap((surface) => this.surfaceMistake(surface) ?? []),
+      ...targets
+        .filter(({ spot }) => isCutOff(spot))
+        .map(({ kind, name, spot }) => {
+          const obstacle = obstacleAt(terrain.surfaces[spot.surface], spot);
+          const cause = obstacle ? `it is ${obstacle}` : "no way leads there from the spawn, even with every door open";
+          return this.warning(name, spot, `the ${kind} ${quote(name)} is unreachable: ${cause}.`);
+        }),
+    ];
+  }
+
+  private surfaceMistake({ id, name, stairs, flights }: Surface): string | undefined {
+    if (!stairs) {
+      const isLinked = id === 0 || id === this.start.surface || flights.length > 0;
+      return isLinked ? undefined : warningAt(name, undefined, "no stairs or ramp leads to this level.");
+    }
+    for (const { level, area } of stairs.landings) {
+      if (hasFreeCell(level, area)) continue;
+      const mistake = `the flight ${quote(name)} leads nowhere: its end is ${obstacleAt(level, area)}.`;
+      return this.warning(name, { ...centreOf(area), surface: level.id }, mistake);
+    }
+    return undefined;
+  }
+
+  /** The goal is on the boat's water, or on the land nearest to where that water comes closest to it. */
+  private sailsTo(boat: Spot, goal: Spot): boolean {
+    const { outcome, points } = this.world.route(boat, { ...goal, surface: boat.surface }, { medium: "water" });
+    const end = points.at(-1);
+    if (outcome === "arrived" && goal.surface === boat.surface) return true;
+    return end !== undefined && this.world.navigator.connected(this.ashore(end), goal, "land");
+  }
+
+  private isAfloat({ x, z, surface }: Spot): boolean {
+    return isFree(this.world.terrain.surfaces[surface], MEDIA.water, Math.floor(x), Math.floor(z));
+  }
+
+  /** Where one stands to use what is at the spot. */
+  private ashore(spot: Spot): Spot {
+    const grid = this.world.terrain.surfaces[spot.surface];
+    const nearest = (accept?: (point: Point) => boolean): Point | undefined =>
+      nearestFit(grid, MEDIA.land, spot, BOARDING_DISTANCE, accept);
+    const onSurface = ({ x, z }: Point): Spot => ({ x, z, surface: spot.surface });
+    if (!obstacleAt(grid, spot)) return spot;
+    return onSurface(nearest((point) => this.reachesOnFoot(onSurface(point))) ?? nearest() ?? spot);
+  }
+
+  private warning(name: string, spot: Spot, mistake: string): string {
+    return warningAt(this.layersByName.get(name) ?? this.world.terrain.surfaces[spot.surface].name, spot, mistake);
+  }
+}
