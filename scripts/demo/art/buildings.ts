@@ -1,6 +1,6 @@
 import { DARK_STONE, masonry, PALE_STONE, planks, TIMBER, upright } from "./materials.ts";
 import { hash } from "./noise.ts";
-import { BLUE, BROWN, CREAM, GOLD, GREEN, INK, PINK, type Ramp, RED, SHADOW, STONE } from "./palette.ts";
+import { BLUE, BROWN, CREAM, GOLD, GREEN, INK, PINK, type Ramp, RED, SHADOW, STONE, translucent } from "./palette.ts";
 import { Picture, type Shader, TILE, times } from "./picture.ts";
 
 /** Cells of wall to a storey, as seen from the south. */
@@ -14,7 +14,11 @@ export const ROOFING = {
 } satisfies Record<string, Ramp>;
 
 export const WALLING = {
-  plaster: (x, y) => (x % TILE === 0 || y === 18 ? BROWN[2] : hash(x % TILE, y) < 0.06 ? BROWN[6] : CREAM),
+  plaster: (x, y) => {
+    const brace = Math.abs((x % TILE) - 8) + 18;
+    if (x % TILE === 0 || y === 18 || (y > 18 && y - brace >= 0 && y - brace < 2)) return BROWN[2];
+    return y < 6 || hash(x % TILE, y) < 0.06 ? BROWN[6] : CREAM;
+  },
   stone: masonry(PALE_STONE),
   boards: upright(planks(TIMBER)),
 } satisfies Record<string, Shader>;
@@ -52,11 +56,11 @@ const FEATURES: Record<string, Picture> = {
 };
 
 /** One storey of a south wall. In `bays`, w is a window, f one with flowers, d a door, s a stall, m an inn's sign. */
-export function facade(bays: string, walling: Shader): Picture {
+export function facade(bays: string, walling: Shader, footing = masonry(STONE.slice(1))): Picture {
   const width = bays.length * TILE;
   const wall = new Picture(width, FACADE_ROWS * TILE)
     .fill(walling)
-    .box(0, 27, width, 5, masonry(STONE.slice(1)))
+    .box(0, 27, width, 5, footing)
     .box(0, 0, width, 2, BROWN[0])
     .box(0, 2, width, 2, BROWN[2]);
   for (const left of [0, width - 3]) wall.box(left, 2, 3, 30, BROWN[1]);
@@ -64,7 +68,7 @@ export function facade(bays: string, walling: Shader): Picture {
   return wall;
 }
 
-/** A hipped roof that fills its cells, with a chimney in the second column from the east. */
+/** A hipped roof that fills its cells. */
 export function roof(columns: number, rows: number, ramp: Ramp): Picture {
   const [width, height] = [columns * TILE, rows * TILE];
   const ridge = Math.floor(rows * 0.7) * 8;
@@ -85,12 +89,14 @@ export function roof(columns: number, rows: number, ramp: Ramp): Picture {
     if (down % 4 === 3 ? offset % 4 !== 0 : down % 4 === 2 && offset % 4 === 0) return shades[light - 1];
     return shades[light + (down % 4 < 2 && hash((offset % TILE) >> 2, down >> 2, 6) < 0.14 ? 1 : 0)];
   });
-  const chimney = new Picture(12, 18)
-    .box(1, 5, 10, 12, masonry(STONE.slice(1)))
-    .box(1, 1, 10, 5, STONE[5])
-    .box(3, 2, 6, 2, INK);
-  return slopes.outline(BROWN[0]).draw(chimney.outline(BROWN[0]), width - 30, 4);
+  return slopes.outline(BROWN[0]);
 }
+
+export const chimney = new Picture(TILE, 2 * TILE)
+  .box(3, 9, 10, 12, masonry(STONE.slice(1)))
+  .box(3, 5, 10, 5, STONE[5])
+  .box(5, 6, 6, 2, INK)
+  .outline(BROWN[0]);
 
 export const dormer = new Picture(32)
   .box(6, 12, 20, 17, CREAM)
@@ -101,7 +107,7 @@ export const dormer = new Picture(32)
   })
   .outline(BROWN[0]);
 
-const SMOKE = CREAM - 0x70;
+const SMOKE = translucent(CREAM, 0.55);
 export const smoke = times(4, (frame) => {
   const puffs = new Picture(TILE, 32);
   for (let rise = frame * 2.5; rise < 28; rise += 10) {
@@ -164,7 +170,7 @@ export function mausoleum(): Picture {
     .oval(48, 50, 19, 15, STONE[4])
     .box(29, 50, 38, 14, STONE[4])
     .oval(48, 51, 16, 13, INK)
-    .box(32, 51, 32, 77, INK);
+    .box(32, 51, 32, 77, (_, y) => (y % 8 > 5 ? INK : ([INK, ...STONE][(y - 56) >> 4] ?? INK)));
   for (const left of [7, 19, 70, 82]) tomb.box(left, 34, 7, 30, (x) => STONE[[5, 4, 5, 4, 3, 3, 2][x - left]]);
   for (const left of [21, 64]) {
     tomb.box(left, 62, 11, 56, masonry(PALE_STONE, 8)).box(left, 118, 11, 9, masonry(DARK_STONE));

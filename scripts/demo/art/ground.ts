@@ -1,6 +1,6 @@
 import { lerp } from "../../../src/world/geometry.ts";
-import { hash } from "./noise.ts";
-import { BLUE, BROWN, type Colour, CREAM, GOLD, GREEN, PURPLE, SHADOW, STONE } from "./palette.ts";
+import { hash, pick } from "./noise.ts";
+import { BLUE, BROWN, type Colour, CREAM, GOLD, GREEN, PINK, PURPLE, SHADOW, STONE } from "./palette.ts";
 import { Picture, TILE, times } from "./picture.ts";
 
 export interface GroundPixel {
@@ -58,7 +58,7 @@ export const dirt: Cover = (pixel) => {
   const inside = frayed(pixel, 3);
   if (inside < 0) return inside > -1.5 ? GREEN[3] : undefined;
   if (inside < 1.5 && pixel.northness > 0) return BROWN[3];
-  return fleck(pixel) < 0.025 ? BROWN[3] : fleck(pixel) > 0.94 ? BROWN[5] : BROWN[4];
+  return fleck(pixel) < (pixel.variant > 5 ? 0.04 : 0.008) ? BROWN[3] : fleck(pixel) > 0.965 ? BROWN[5] : BROWN[4];
 };
 
 export const sand: Cover = (pixel) => {
@@ -72,28 +72,61 @@ export const cobbles: Cover = ({ x, y, inside, variant }) => {
   const along = (x + course * 3 + (course >> 1)) % TILE;
   const stone = along < 5 ? 0 : along < 11 ? 1 : 2;
   const across = along - [0, 5, 11][stone];
-  if (inside + (hash(stone, course, 2) - 0.5) * 6 < 0) return undefined;
-  if (y % 4 === 3 || across === 0) return inside < 3 ? BROWN[3] : STONE[3];
+  const isJoint = y % 4 === 3 || across === 0;
+  const margin = inside + (hash(stone, course, 2) - 0.5) * 5;
+  if (margin < 0) return undefined;
+  // Moss fills the joints at the verge, and here and there in the road.
+  if (isJoint) return margin < 3.5 || (variant === 7 && hash(stone, course, 9) < 0.15) ? GREEN[3] : STONE[3];
   const tone = hash(stone, course, variant);
-  if (y % 4 === 2 && across === 1) return STONE[3];
-  return tone > 0.93 || (tone > 0.4 && y % 4 === 0 && across < 4) ? STONE[5] : STONE[4];
+  return tone > 0.97 || (tone > 0.6 && y % 4 === 0 && across < 4) ? STONE[5] : STONE[4];
 };
 
+/** The cliff's variants are the tiles of one seamless picture, this many cells across and down. */
+export const CLIFF_PATTERN = { columns: 4, rows: 2 };
+
+/** Tall, crooked blocks that each catch the light at the top left: a shade from 0 in the cracks up to 4. */
+function rockShade(x: number, y: number): number {
+  const [blockWidth, blockHeight] = [TILE * 0.8, TILE * 2];
+  const columns = (CLIFF_PATTERN.columns * TILE) / blockWidth;
+  const [nearest, second] = times(9, (index) => {
+    const [column, row] = [Math.floor(x / blockWidth) + (index % 3) - 1, Math.floor(index / 3) - 1];
+    const block = (column + columns) % columns;
+    const u = x / blockWidth - column - 0.3 - hash(block, 0, 1) * 0.4;
+    const v = y / blockHeight - row - ((block * 0.42) % 1);
+    return { u, v, reach: Math.hypot(u, v * 1.3) };
+  }).sort((a, b) => a.reach - b.reach);
+  const fromCrack = second.reach - nearest.reach;
+  if (fromCrack < 0.07) return 0;
+  if (fromCrack < 0.3) return nearest.u + nearest.v * 2 < 0 ? 4 : 1;
+  return nearest.u + nearest.v * 1.5 + hash(x >> 2, y >> 1, 3) * 0.3 < 0.2 ? 3 : 2;
+}
+
 export const cliff: Cover = (pixel) => {
-  const { x, y, northness, variant } = pixel;
-  const inside = frayed(pixel, 2) + 3;
-  const isFoot = northness < -0.1;
-  if (inside < 0) return inside < -3 ? undefined : isFoot ? SHADOW : inside > -1.5 ? GREEN[5] : undefined;
-  if (inside < 1.3) return isFoot ? STONE[0] : GREEN[1];
-  // Tall slabs, each with a lit ledge and a dark crack beside it.
-  const along = (x + (y > 3 && y < 11 ? 1 : 0)) % TILE;
-  const slab = along < 6 ? 0 : along < 11 ? 1 : 2;
-  const across = along - [0, 6, 11][slab];
-  const down = (y + slab * 6 + variant * 3 + (across >> 1)) % TILE;
-  if (across === 0 || down === 0) return STONE[0];
-  const light = (down < 3 ? 2 : across < 3 && down < 11 ? 1 : 0) - (across > 3 && down > 5 ? 1 : 0);
-  if (down === 1 && hash(slab, variant, 5) < 0.3) return GREEN[3];
-  return STONE[Math.max(1, 2 + light - (isFoot && inside < 7 ? 1 : 0))];
+  const { northness, variant } = pixel;
+  const x = pixel.x + (variant % CLIFF_PATTERN.columns) * TILE;
+  const shade = rockShade(x, pixel.y + Math.floor(variant / CLIFF_PATTERN.columns) * TILE);
+  const inside = pixel.inside + 1.5 + hash(x >> 2, 0, 6) * 2.5;
+  if (northness < -0.1) {
+    if (inside < 0) return pixel.inside > -7 ? SHADOW : undefined;
+    return STONE[inside < 1 ? 0 : Math.max(0, shade - (inside < 6 + (x % 2) * 2 ? 1 : 0))];
+  }
+  // Turf hangs over the top.
+  if (inside < 2) return inside > -1 ? GREEN[inside > 1 ? 3 : 5] : undefined;
+  return inside < 3.2 ? GREEN[1] : inside < 5 ? BROWN[1] : STONE[shade];
+};
+
+/** A carpet of flowers, kept flat and pale so that it does not look like a hedge. */
+export const blooms: Cover = (pixel) => {
+  const { x, y, variant } = pixel;
+  if (frayed(pixel, 5) < -2) return undefined;
+  const row = Math.floor((y * 3) / TILE);
+  const column = Math.floor((x * 3) / TILE);
+  const u = x - Math.ceil((column * TILE) / 3) - 1 - Math.floor(hash(column, row, variant + 1) * 3);
+  const v = y - Math.ceil((row * TILE) / 3) - 1 - Math.floor(hash(column, row, variant + 2) * 2);
+  const petal = pick([PINK[2], PINK[3], CREAM, PINK[2], GOLD[3], PINK[1]], hash(column, row, variant));
+  if (pixel.inside < 0) return GREEN[3];
+  if (Math.abs(u) + Math.abs(v) < 2) return u || v ? petal : GOLD[2];
+  return GREEN[v === 2 && Math.abs(u) < 2 ? 2 : 3];
 };
 
 /** A bed of soil, with `crop` growing wherever there is room. */
@@ -148,6 +181,22 @@ export const depths: Cover = (pixel) => {
 
 export const waterfall: Cover = ({ x, y, inside, frame }) => {
   if (inside < 0) return undefined;
-  const down = (y + TILE - frame * 4 + Math.floor(hash(x, 0, 8) * TILE)) % TILE;
-  return down > 13 ? CREAM : down > 9 ? BLUE[4] : down > 2 ? BLUE[3] : BLUE[2];
+  const down = (y + TILE - frame * 4 + Math.floor(hash(x >> 1, 3, 8) * TILE)) % TILE;
+  return down > (x % 2 ? 9 : 12) ? BLUE[4] : down > 3 || x % 4 ? BLUE[3] : BLUE[2];
 };
+
+/** Churning water, to lie across the foot of a fall. */
+export const foam = times(LOOP_FRAMES, (frame) => {
+  const spray = new Picture(TILE, 2 * TILE);
+  for (const [colour, size] of [
+    [BLUE[3], 8],
+    [BLUE[4], 6],
+    [CREAM, 3],
+  ]) {
+    for (let puff = -1; puff <= 2; puff++) {
+      const swell = Math.sin((frame / 2 + puff) * Math.PI + 0.8);
+      spray.oval(puff * 8 + 4, 12 + size / 2 + swell, 5, size + swell * 1.5, colour);
+    }
+  }
+  return spray;
+});

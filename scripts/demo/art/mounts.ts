@@ -7,7 +7,7 @@ type Vector = readonly [ahead: number, right: number, up: number];
 
 const SIZE = 48;
 /** How much shorter a length looks when it runs north to south. */
-const FORESHORTENING = 0.75;
+const FORESHORTENING = 0.6;
 
 /** Draws a solid model from one heading, so that all eight directions agree. */
 class Model {
@@ -35,6 +35,15 @@ class Model {
     });
   }
 
+  /** Outlines the model, and darkens what lies just behind an edge within it. */
+  inked(): Picture {
+    const nearnessAt = (x: number, y: number): number => this.nearness[y * SIZE + x];
+    const isBehindEdge = (x: number, y: number): boolean =>
+      Math.max(nearnessAt(x - 1, y), nearnessAt(x + 1, y), nearnessAt(x, y - 1), nearnessAt(x, y + 1)) >
+      nearnessAt(x, y) + 6;
+    return this.picture.fill((x, y) => (this.picture.at(x, y) && isBehindEdge(x, y) ? BROWN[1] : 0)).outline();
+  }
+
   limb(from: Vector, to: Vector, fromRadius: number, toRadius: number, ramp: Ramp): void {
     for (let t = 0; t <= 1; t += 1 / 32) {
       const centre: Vector = [lerp(from[0], to[0], t), lerp(from[1], to[1], t), lerp(from[2], to[2], t)];
@@ -48,7 +57,7 @@ function horse(heading: number, phase?: number): Picture {
   const model = new Model(heading);
   const [coat, mane] = [BROWN.slice(2), BROWN];
   const nod = phase === undefined ? 0 : Math.sin(phase);
-  model.limb([-7, 0, 11], [6, 0, 11], 4.8, 4.6, coat);
+  model.limb([-7, 0, 11], [6, 0, 11], 5.2, 5, coat);
   for (const side of [-1, 1]) {
     for (const hip of [-8, 7]) {
       const step = (phase ?? 0) + (hip > 0 ? Math.PI : 0) + side * 0.5;
@@ -60,7 +69,7 @@ function horse(heading: number, phase?: number): Picture {
       model.limb(knee, hoof, 1.2, 1.1, hip > 0 ? coat : [BROWN[6]]);
       model.ball(hoof, 1.4, [BROWN[0]]);
     }
-    model.limb([11.5, side * 1.8, 21 + nod], [11, side * 2.2, 24 + nod], 1, 0.8, coat);
+    model.limb([11.5, side * 1.8, 21 + nod], [11, side * 2.6, 23 + nod], 1, 0.8, coat);
     model.ball([14, side * 2.3, 19.5 + nod], 0.8, [INK]);
   }
   model.limb([7, 0, 13], [12, 0, 19 + nod], 3.6, 2.5, coat);
@@ -68,9 +77,9 @@ function horse(heading: number, phase?: number): Picture {
   model.limb([14.5, 0, 21 + nod], [18.5, 0, 17 + nod], 0.9, 0.9, [CREAM]);
   model.limb([4.5, 0, 16], [10.5, 0, 21.5 + nod], 1.5, 1.6, mane);
   model.limb([-11.5, 0, 13.5], phase === undefined ? [-14, 0, 6] : [-18, nod * 2, 11 + nod], 1.3, 2, mane);
-  model.limb([-2, 0, 11.6], [1, 0, 11.6], 5, 5, RED.slice(1));
-  model.limb([-2.5, 0, 15], [1.5, 0, 15], 2.4, 2.4, GOLD.slice(0, 2));
-  return model.picture.outline();
+  model.limb([-2, 0, 11.6], [1, 0, 11.6], 5.6, 5.6, RED.slice(1));
+  model.limb([-2.5, 0, 15.4], [1.5, 0, 15.4], 2.4, 2.4, GOLD.slice(0, 2));
+  return model.inked();
 }
 
 function boat(heading: number, phase?: number): Picture {
@@ -97,7 +106,7 @@ function boat(heading: number, phase?: number): Picture {
     model.ball(blade, 1.7, [BROWN[4], BROWN[6]]);
   }
   const wake = new Model(heading);
-  for (let ahead = 12; phase !== undefined && ahead > -20; ahead -= 2 * Math.PI) {
+  for (let ahead = 12; phase !== undefined && ahead > -14; ahead -= 2 * Math.PI) {
     const along = ahead - phase + 2;
     for (const side of [-1, 1]) wake.ball([along, side * (9.5 - along * 0.2), -2], 1.2, [BLUE[4]]);
   }

@@ -99,16 +99,22 @@ function strewn(count: number, seed: number, drawOne: (tile: Picture, x: number,
   for (let index = 0; index < count; index++) {
     const slot = (index * 3 + seed) % 4;
     const jitter = (axis: number): number => Math.floor(hash(index, axis, seed) * 4);
-    drawOne(tile, 2 + (slot % 2) * 8 + jitter(0), 1 + (slot >> 1) * 7 + jitter(1));
+    drawOne(tile, 2 + (slot % 2) * 8 + jitter(0), 2 + (slot >> 1) * 6 + jitter(1));
   }
   return tile;
 }
 
 export const flowers = (petal: Colour, seed: number): Picture =>
-  strewn(2 + (seed % 3), seed, (tile, x, y) => {
-    tile.box(x, y + 2, 1, 2, GREEN[2]).dot(x + 1, y + 3, GREEN[2]);
-    tile.box(x - 1, y, 3, 1, petal).box(x, y - 1, 1, 3, petal);
-    tile.dot(x, y, petal === GOLD[3] ? RED[3] : GOLD[3]);
+  strewn(1 + (seed % 3), seed, (tile, x, y) => {
+    tile
+      .box(x, y + 2, 1, 3, GREEN[2])
+      .dot(x + 1, y + 3, GREEN[2])
+      .dot(x - 1, y + 4, GREEN[2]);
+    tile
+      .box(x - 1, y - 1, 3, 3, petal)
+      .box(x - 2, y, 5, 1, petal)
+      .dot(x, y - 2, petal);
+    tile.dot(x, y, petal === GOLD[3] ? RED[2] : GOLD[1]);
   });
 
 export const mushrooms = (seed: number): Picture =>
@@ -132,16 +138,27 @@ export const ferns = (seed: number): Picture =>
       .dot(x - 2, y, GREEN[5]);
   });
 
-export const reeds = (seed: number): Picture =>
-  strewn(4, seed, (tile, x, y) =>
-    tile
-      .box(x, y, 1, 7, GREEN[2])
-      .box(x, y - 1, 1, 3, BROWN[1])
-      .line(x + 1, y + 6, x + 2, y + 2, GREEN[3]),
-  );
+/** A fan of blades, with a head on every other one if `head` is given. */
+export function tussock(height: number, seed: number, head?: Colour): Picture {
+  const tile = new Picture();
+  const root = 5 + ((seed * 3) % 6);
+  for (const lean of [-2, 2, -1, 1, 0]) {
+    const top = 14 - height + Math.abs(lean) * 2 + Math.floor(hash(lean, seed) * 2);
+    tile.line(root + lean, 14, root + lean * 2, top, GREEN[lean % 2 ? 1 : 2]);
+    if (head && lean % 2 === 0) tile.box(root + lean * 2, top - 1, 2, 3, head);
+    else tile.dot(root + lean * 2, top, GREEN[5]);
+  }
+  return tile;
+}
 
 export const lilies = (seed: number): Picture =>
   strewn(2, seed, (tile, x, y) => {
     tile.oval(x, y + 2, 3, 2, GREEN[3]).box(x, y + 2, 3, 1, BLUE[2]);
     if (x % 2) tile.box(x - 1, y, 2, 2, PINK[3]);
   });
+
+export const steppingStones = new Picture()
+  .oval(7, 4.5, 5, 3, STONE[2])
+  .oval(7, 3.5, 5, 3, STONE[4])
+  .oval(9, 12.5, 4.5, 3, STONE[2])
+  .oval(9, 11.5, 4.5, 3, STONE[4]);

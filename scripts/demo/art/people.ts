@@ -58,7 +58,7 @@ const RUN: Pose[] = WALK.map(({ stride = 0, passing }) => ({
   lean: 1,
 }));
 const ATTACK: Pose[] = [
-  { swing: -1.7, lean: -1 },
+  { swing: -2, lean: -1 },
   { swing: -0.3, lean: 1, stride: 2, dip: 1 },
   { swing: 0.8, lean: 1, stride: 2, dip: 1 },
 ];
@@ -88,7 +88,7 @@ function sideBody(
 ): Picture {
   const body = frame();
   const leg = (reach: number, isLifted: boolean, boot: Colour): void => {
-    const [x, y] = isLifted ? [9, 24] : [11 + reach, reach < -2 ? 24 : 26];
+    const [x, y] = isLifted ? [9, 24] : [11 + reach + Math.sign(reach), reach < -2 ? 24 : 26];
     body.line(11, 21 + dip, x, y - 1, trousers, 2).box(x, y, 3, 2, boot);
   };
   if (!seat) {
@@ -129,9 +129,9 @@ function squareBody(
 
 function swordArm({ tunic, skin }: Outfit, view: View, swing: number): Picture {
   const [x, y, angle] = {
-    side: [11, 18, swing],
+    side: [11, 18, swing < -1 ? swing - 0.4 : swing + 0.2],
     front: [8, 18, Math.PI / 2 - swing * 1.2],
-    back: [8, 15, -Math.PI / 2 + swing * 0.9],
+    back: [8, 15, -Math.PI / 2 + swing * (swing < -1 ? 0.6 : 1)],
   }[view];
   const stretch = view === "back" ? 1.25 : 1;
   const out = (reach: number): [number, number] => [
@@ -153,7 +153,8 @@ function figure(outfit: Outfit, view: View, pose: Pose): Picture {
     .draw(sword)
     .draw(view === "side" ? sideBody(outfit, pose) : squareBody(outfit, pose, view))
     .draw(head(outfit, view, asleep), view === "side" ? lean : 0, dip);
-  return (view === "back" ? picture : picture.draw(sword)).outline();
+  const isSwordHidden = view === "back" || lean < 0;
+  return (isSwordHidden ? picture : picture.draw(sword)).outline();
 }
 
 /** `quarters` counts clockwise from east. */

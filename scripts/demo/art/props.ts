@@ -1,14 +1,14 @@
 import { flame, masonry, PALE_STONE, planks, TIMBER, upright } from "./materials.ts";
 import { hash } from "./noise.ts";
-import { BLUE, BROWN, type Colour, CREAM, GOLD, GREEN, INK, type Ramp, RED, SHADOW, STONE } from "./palette.ts";
+import { BLUE, BROWN, type Colour, CREAM, GOLD, GREEN, INK, PINK, type Ramp, RED, SHADOW, STONE } from "./palette.ts";
 import { Picture, times } from "./picture.ts";
 
 // Props stand on the bottom edge of their picture: 16 × 32 for small ones, 48 × 64 for large.
-const small = (): Picture => new Picture(16, 32);
+export const small = (): Picture => new Picture(16, 32);
 const large = (): Picture => new Picture(48, 64);
 
 /** Outlines a prop and puts a shadow under it. */
-function grounded(prop: Picture, radius = prop.width / 2): Picture {
+export function grounded(prop: Picture, radius = prop.width / 2): Picture {
   const { width, height } = prop;
   const depth = width / 6;
   return new Picture(width, height).oval(width / 2, height - depth, radius, depth, SHADOW).draw(prop.outline(BROWN[0]));
@@ -16,14 +16,16 @@ function grounded(prop: Picture, radius = prop.width / 2): Picture {
 
 export const barrel = grounded(
   small()
-    .oval(8, 23, 6, 8, (x, y) => (y > 29 ? 0 : y === 21 || y === 27 ? STONE[1] : BROWN[x > 10 || x % 3 === 0 ? 2 : 3]))
-    .oval(8, 17, 5, 2.6, BROWN[1])
-    .oval(8, 17, 4, 1.6, BROWN[4]),
+    .oval(8, 23.5, 6, 7.5, (x, y) =>
+      y > 29 ? 0 : y === 22 || y === 27 ? STONE[1] : BROWN[x > 10 || x % 3 === 0 ? 2 : 3],
+    )
+    .oval(8, 18.5, 5, 2.6, BROWN[1])
+    .oval(8, 18.5, 4, 1.6, BROWN[4]),
 );
 
 export const crate = grounded(
   small()
-    .box(2, 15, 12, 6, planks(BROWN.slice(2)))
+    .box(2, 16, 12, 5, planks(BROWN.slice(2)))
     .box(2, 21, 12, 9, BROWN[3])
     .box(3, 22, 10, 7, BROWN[2])
     .line(3, 28, 12, 22, BROWN[3]),
@@ -188,17 +190,34 @@ export const cart = grounded(
   19,
 );
 
-/** A string of flags, to hang across a street. */
-export function bunting(cells: number): Picture {
-  const width = cells * 16;
-  const sag = (x: number): number => Math.round(2 + 8 * Math.sin((Math.PI * x) / width));
-  return new Picture(width, 16).fill((x, y) => {
-    const down = y - sag(x);
+/** A string of flags, two cells tall, that hangs between lamps in its first and last columns. */
+export function bunting(columns: number): Picture {
+  const width = columns * 16;
+  return new Picture(width, 32).box(12, 0, width - 24, 32, (x, y) => {
+    const down = y - Math.round(4 + 10 * Math.sin((Math.PI * (x - 12)) / (width - 24)));
     if (down === 0) return BROWN[1];
-    if (down < 0 || Math.abs((x % 8) - 3) > (5 - down) / 2) return undefined;
+    if (down < 0 || Math.abs((x % 8) - 3.5) > (7 - down) / 2) return undefined;
     return [RED[2], GOLD[3], BLUE[2], CREAM][(x >> 3) % 4];
   });
 }
+
+/** A cell of a fallen wall, with moss along its broken top. */
+export const rubble = (height: number): Picture =>
+  small()
+    .box(0, 31 - height, 16, height, masonry(STONE.slice(1)))
+    .box(0, 26 - height, 16, 5, (x, y) => (hash(x >> 2, y >> 1, height) < 0.35 ? GREEN[2 + (y % 2)] : STONE[4]))
+    .outline(STONE[0]);
+
+/** Two cells by two, flat on the ground. */
+export const picnic = new Picture(32)
+  .box(2, 6, 28, 21, (x, y) => [CREAM, PINK[2], RED[2]][(((x + 2) >> 2) % 2) + ((Math.floor(y / 3) + 1) % 2)])
+  .draw(
+    new Picture().box(2, 7, 9, 6, BROWN[3]).box(2, 7, 9, 2, BROWN[5]).box(6, 4, 1, 5, BROWN[2]).outline(BROWN[0]),
+    14,
+    3,
+  )
+  .oval(10, 20, 4, 2.5, CREAM)
+  .oval(10, 19.5, 2.5, 1.5, GOLD[1]);
 
 /** A compass rose in paving, six cells across. */
 export const mosaic = new Picture(96).fill((x, y) => {

@@ -1,5 +1,5 @@
-import { masonry } from "./materials.ts";
-import { BLUE, BROWN, CREAM, GOLD, INK, RED, STONE } from "./palette.ts";
+import { paving } from "./bridge.ts";
+import { BLUE, BROWN, CREAM, GOLD, INK, RED, STONE, translucent } from "./palette.ts";
 import { Picture, sheetOf, times } from "./picture.ts";
 
 const frame = (): Picture => new Picture(32);
@@ -16,7 +16,7 @@ const backrest = new Picture(10, 8).fill((x, y) =>
   y < 2 ? BROWN[3] : x < 2 || x > 7 || x === 4 || x === 5 ? BROWN[2] : 0,
 );
 const eastChair = stool().box(10, 4, 2, 14, BROWN[2]).box(10, 4, 2, 5, BROWN[3]);
-const chairs = [eastChair, stool().draw(backrest, 11, 3), eastChair.mirrored(), stool().draw(backrest, 11, 11)];
+const chairs = [eastChair, stool().draw(backrest, 11, 3), eastChair.mirrored(), stool().draw(backrest, 11, 9)];
 
 const northBed = frame()
   .box(8, 1, 16, 30, BROWN[2])
@@ -52,13 +52,11 @@ const stairTread = frame().box(
   (_, y) => [STONE[5], STONE[4], STONE[4], STONE[4], STONE[3], STONE[2], STONE[2], STONE[1]][y % 8],
 );
 
-const rampTile = frame().box(8, 8, 16, 16, (x, y) =>
-  y % 8 === 7 ? STONE[2] : masonry([STONE[3], STONE[4], STONE[4], STONE[5]])(x, y),
-);
+const rampTile = frame().draw(paving, 8, 8);
 
 const softShadow = frame().fill((x, y) => {
   const reach = Math.hypot((x - 15.5) / 8, (y - 15.5) / 4);
-  return reach > 1 ? 0 : INK - 255 + (reach > 0.75 ? 40 : 80);
+  return reach > 1 ? 0 : translucent(INK, reach > 0.75 ? 0.16 : 0.32);
 });
 
 /**

@@ -1,11 +1,12 @@
 import { ahead, centreOf, forEachCell, grow } from "../../../src/world/geometry.ts";
+import { hens, sheep } from "../art/animals.ts";
 import { ROOFING, sails } from "../art/buildings.ts";
-import { flagstones } from "../art/interior.ts";
 import { boulder } from "../art/nature.ts";
-import { hash, noise, pick } from "../art/noise.ts";
+import { hash, pick } from "../art/noise.ts";
 import * as props from "../art/props.ts";
+import { RUINS } from "./geography.ts";
 import { sow } from "./landscape.ts";
-import { enclose, house, plantBed, raiseTower } from "./lots.ts";
+import { enclose, house, plantBed, raiseTower, scatter } from "./lots.ts";
 import { rect, type Site } from "./site.ts";
 import { FLOWERS, MEADOW, TREES } from "./wilds.ts";
 
@@ -21,15 +22,16 @@ function farm(site: Site): void {
   site.stamp(site.above, sails, 213, 81);
   site.put(props.cart, 220, 90, 2, 1);
   for (const x of [212, 213]) site.put(props.sack, x, 88);
+  scatter(site, hens, [197, 103, 208, 104, 209, 101]);
   site.place("windmill", { x: 216, z: 92 });
 }
 
 function orchard(site: Site): void {
-  enclose(site, rect(125, 164, 23, 24), rect(125, 174, 1, 4), rect(147, 174, 1, 4));
-  forEachCell(rect(0, 0, 4, 4), (column, row) =>
-    site.put(column === row ? TREES.cherry : TREES.apple, 129 + column * 5, 168 + row * 5 + (row > 1 ? 1 : 0)),
+  enclose(site, rect(125, 164, 23, 23), rect(125, 174, 1, 4), rect(147, 174, 1, 4));
+  forEachCell(rect(0, 0, 5, 4), (column, row) =>
+    site.put((column + row) % 3 ? TREES.apple : TREES.cherry, 128 + column * 4, 168 + row * 4 + (row > 1 ? 3 : 0)),
   );
-  site.put(props.crate, 127, 172);
+  site.put(props.crate, 130, 173);
   site.place("orchard", { x: 136.5, z: 176 });
 }
 
@@ -38,12 +40,7 @@ function camp(site: Site): void {
   site.put(props.campfire, 22, 88);
   site.put(props.tent, 17, 84, 3, 2);
   site.put(props.tent, 24, 83, 3, 2);
-  for (const [x, z] of [
-    [19, 89],
-    [25, 89],
-    [28, 92],
-  ])
-    site.put(props.stump, x, z);
+  scatter(site, [props.stump], [19, 89, 25, 89, 28, 92]);
   site.put(props.barrel, 27, 85);
   site.place("camp", { x: 22.5, z: 91 });
 }
@@ -62,34 +59,34 @@ function stoneCircle(site: Site): void {
 }
 
 function ruins(site: Site): void {
-  const hall = rect(316, 198, 16, 10);
-  site.reserve(grow(hall, 3));
-  forEachCell(grow(hall, 1), (x, z) => {
-    if (noise(x, z, 3, 21) > -0.45) site.stamp(site.ground.details, flagstones, x, z);
-  });
-  for (let x = hall.x; x < hall.x + hall.width; x += 3) {
-    for (const z of [hall.z, hall.z + hall.depth - 1]) site.put(props.column(pick([25, 25, 14, 7], hash(x, z))), x, z);
+  const { x: west, z: north, width, depth } = RUINS;
+  site.reserve(grow(RUINS, 3));
+  for (let x = west; x < west + width; x++) {
+    if (hash(x, 0, 25) < 0.8) site.put(props.rubble(pick([8, 14, 20, 24], hash(x >> 1, 1))), x, north - 1);
+    if ((x - west) % 3) continue;
+    for (const z of [north + 2, north + depth - 1]) site.put(props.column(pick([25, 25, 14, 7], hash(x, z))), x, z);
   }
-  site.put(props.chest, 330, 202);
-  site.place("ruins", centreOf(hall));
+  site.put(props.chest, 330, 203);
+  site.place("ruins", centreOf(RUINS));
+}
+
+function pasture(site: Site): void {
+  enclose(site, rect(346, 108, 22, 16), rect(346, 114, 1, 4));
+  house(site, 352, 100, ".f.d.w.", "thatch", "stone");
+  scatter(site, sheep, [350, 111, 353, 118, 356, 113, 357, 115, 361, 120, 364, 112]);
+  scatter(site, sheep, [264, 112, 268, 116, 269, 110, 273, 119, 258, 106]);
 }
 
 /** Something to find in each direction. */
 export function settleCountryside(site: Site): void {
-  for (const build of [farm, orchard, camp, stoneCircle, ruins]) build(site);
+  for (const build of [farm, orchard, camp, stoneCircle, ruins, pasture]) build(site);
   raiseTower(site, 159, 14, ROOFING.slate);
   site.place("hilltop", { x: 161, z: 24 });
-  site.place("waterfall", { x: 63, z: 55 });
+  site.place("waterfall", { x: 65, z: 55 });
   site.reserve(MEADOW);
   site.place("meadow", centreOf(MEADOW));
   // Only a boat reaches the island.
   site.put(TREES.cherry, 61, 180);
   site.put(props.chest, 63, 182);
-  for (const [x, z] of [
-    [124, 79],
-    [254, 126],
-    [244, 203],
-    [124, 196],
-  ])
-    site.put(props.signpost, x, z);
+  scatter(site, [props.signpost], [124, 79, 254, 125, 244, 202, 126, 196]);
 }

@@ -22,6 +22,7 @@ type Course = readonly number[];
 export const SQUARE: Point = { x: 120, z: 120 };
 /** Metres above the lake. */
 export const VILLAGE_HEIGHT = 1;
+export const RUINS = rect(316, 198, 16, 10);
 const VILLAGE = rect(36, 68, 136, 92);
 const CORNERS = rect(0, 0, BOUNDS.width + 1, BOUNDS.depth + 1);
 /** Distances to a course are only worked out this far. */
@@ -65,16 +66,17 @@ export const roadGap = strips([
   [2.2, [79, 120, 200, 120, 232, 120, 262, 134, 296, 132]], // East street, to the foot of the downs
   [2.2, [120, 74, 120, 186]], // North and south streets
   [1.6, [120, 76, 120, 62, 128, 50, 128, 34, 146, 26, 160, 24]], // Up the scarp to the watchtower
-  [1.6, [120, 184, 120, 200, 140, 216, 190, 214, 240, 206, 286, 212, 318, 208]], // To the ruins
-  [1.6, [296, 132, 318, 128, 338, 108, 332, 86, 316, 76]], // Up to the stone circle
+  [1.6, [120, 184, 120, 200, 140, 216, 190, 214, 240, 206, 286, 212, 304, 203, 317, 203]], // To the ruins
+  [1.6, [296, 132, 318, 128, 338, 108, 332, 88, 316, 86, 316, 76]], // Up to the stone circle
   [1.6, [40, 120, 30, 120, 22, 110, 22, 92]], // Over the bridge to the camp
   [1.6, [120, 82, 100, 82, 78, 86, 66, 100, 66, 114, 66, 130, 70, 142, 85, 146, 104, 146, 120, 146]], // Under the bridge
-  [1.2, [74, 90, 68, 76, 66, 62, 62, 54]], // To the waterfall
+  [1.2, [74, 90, 68, 76, 67, 62, 65, 55]], // To the waterfall
   [1.2, [85, 146, 85, 154]], // To the jetty
   [1.2, [120, 92, 136, 92, 150, 93, 150, 82]], // To the crypt
   [1.2, [105, 108, 105, 120]], // To the inn
-  [2.2, [138, 114, 145, 114]], // The stable yard
-  [1.2, [141, 114, 141, 120]],
+  [2.2, [138, 113, 145, 113]], // The stable yard
+  [2.2, [141, 114, 141, 120]],
+  [4.5, [22, 89, 23, 89]], // The camp's clearing
   [1.2, [214, 120, 214, 100, 216, 90]], // To the mill
   [1.2, [250, 128, 252, 160, 244, 184, 240, 206]], // Along the meadow
 ]);
@@ -84,26 +86,35 @@ const riverGap = strips([
   [4.4, [52, 54, 56, 70, 48, 88, 56, 104, 56, 120, 56, 136, 60, 150, 66, 170]],
   [4, [60, 190, 52, 216, 64, 236, 58, 262]],
 ]);
-const POOLS = [ellipse(52, 53, 9, 6), ellipse(70, 180, 40, 27), ellipse(276, 168, 13, 8), ellipse(250, 66, 9, 6)];
+const POOLS = [
+  ellipse(52, 57, 9, 6),
+  // The lake and its two bays
+  ellipse(70, 176, 32, 23),
+  ellipse(94, 196, 17, 13),
+  ellipse(44, 194, 16, 11),
+  ellipse(276, 168, 13, 8),
+  ellipse(284, 174, 7, 7),
+  ellipse(250, 66, 9, 6),
+];
 const island = ellipse(62, 182, 8, 6);
 
 /** Metres to the waterline: negative in the water. */
 export function shoreGap(x: number, z: number): number {
-  const ripple = noise(x, z, 11, 1) * 1.8;
+  const ripple = noise(x, z, 9, 1) * 2.2;
   const pools = Math.min(...POOLS.map((pool) => pool(x, z))) + ripple;
   return Math.max(Math.min(riverGap(x, z), pools), ripple / 2 - island(x, z));
 }
 
 /** A step up to the north of `edge`: sheer, but for a long slope within `passHalfWidth` of the pass. */
 function scarp(x: number, z: number, edge: number, passX: number): number {
-  const run = lerp(16, 2, smoothstep(5, 13, Math.abs(x - passX)));
+  const run = lerp(16, 2.6, smoothstep(3, 12, Math.abs(x - passX)));
   return smoothstep(edge + run, edge - run, z);
 }
 
 /** The heights that water follows too: the northern plateau. */
 function plateau(x: number, z: number): number {
   const edge = 45 + noise(x, 0, 26, 2) * 7 * smoothstep(8, 24, Math.abs(x - 52)) - 60 * smoothstep(200, 310, x);
-  return 6 * scarp(x, z, edge, 127);
+  return 7 * scarp(x, z, edge + noise(x, 0, 5, 19) * 1.6 * smoothstep(6, 12, Math.abs(x - 52)), 127);
 }
 
 const HILLS = [
@@ -118,7 +129,7 @@ const HILLS = [
 
 /** A wedge that rises gently from the north and drops sheer to the south. */
 function crag(x: number, z: number, at: Point, halfWidth: number): number {
-  const edge = at.z - ((x - at.x) / halfWidth) ** 2 * 9 + noise(x, 0, 8, 3) * 1.5;
+  const edge = at.z - ((x - at.x) / halfWidth) ** 2 * 5 + noise(x, 0, 6, 3) * 2.5;
   const flank = smoothstep(halfWidth + 8, halfWidth - 10, Math.abs(x - at.x));
   return 7 * flank * smoothstep(edge - 30, edge - 6, z) * smoothstep(edge + 2, edge - 2, z);
 }

@@ -1,13 +1,14 @@
 import { forEachCell, grow, type Point, type Rect } from "../../../src/world/geometry.ts";
-import { dormer, FACADE_ROWS, facade, ROOFING, roof, smoke, WALLING } from "../art/buildings.ts";
+import { dormer, FACADE_ROWS, facade, ROOFING, roof, WALLING } from "../art/buildings.ts";
 import * as interior from "../art/interior.ts";
-import { BLUE, RED } from "../art/palette.ts";
+import { planks } from "../art/materials.ts";
+import { BLUE, BROWN, RED } from "../art/palette.ts";
 import { type Art, Picture, TILE } from "../art/picture.ts";
 import { barrel, chest, crate, hay, sack } from "../art/props.ts";
 import { Group, ObjectLayer, TileLayer } from "../tiled/layers.ts";
 import type { Properties } from "../tiled/properties.ts";
 import { VILLAGE_HEIGHT } from "./geography.ts";
-import { castShadow } from "./lots.ts";
+import { addChimney, castShadow } from "./lots.ts";
 import { collisionLayer, rect, type Site } from "./site.ts";
 
 const INN = rect(96, 91, 20, 14);
@@ -26,11 +27,11 @@ const TAPROOM = [
   "#b.....b.....HH....#",
   "#TTTT.......rrrr...#",
   "#.^.^.......rrrr.==#",
-  "#...........^..^.==#",
+  "#.....>T<...^..^.==#",
   "#.v.v............==#",
   "#.TTT....RR.>TT<.==#",
   "#.^.^....RR........#",
-  "#p.......RR.......p#",
+  "#p....bb.RR.p.....p#",
   "#########dd#########",
 ];
 const BEDROOMS = [
@@ -97,7 +98,7 @@ function obstacleAt(plan: readonly string[], x: number, z: number): Art | undefi
     return interior.hearth.map((frame) => frame.crop(west ? 0 : TILE, north ? 0 : TILE, TILE, TILE));
   }
   if (!WALLS.includes(letter)) return STORES[letter];
-  const edges = edgesOf(plan, x, z, WALLS);
+  const edges = edgesOf(plan, x, z, `${WALLS}H`);
   return edges.south && z < plan.length - 1 ? interior.WALL_FACES[letter] : interior.wallTop(edges);
 }
 
@@ -145,10 +146,10 @@ function encase(site: Site): void {
   const roofRows = INN.depth - 2 * FACADE_ROWS;
   const cover = roof(INN.width, roofRows, ROOFING.tile);
   for (const column of [4, 9, 14]) cover.draw(dormer, column * TILE, (roofRows - 4) * TILE);
+  addChimney(site, cover, INN);
   site.stamp(roofs, cover, INN.x, INN.z);
-  site.stamp(roofs, facade(".w..w..w.ww.w..w..w.", WALLING.plaster), INN.x, front - 2 * FACADE_ROWS);
-  site.stamp(roofs, facade(".f..f..f.ff.f..f..f.", WALLING.plaster), INN.x, front - FACADE_ROWS);
-  site.stamp(site.above, smoke, INN.x + INN.width - 2, INN.z - 2);
+  site.stamp(roofs, facade(".w..w..w.ww.w..w..w.", WALLING.plaster, planks(BROWN)), INN.x, front - 2 * FACADE_ROWS);
+  site.stamp(roofs, facade(".f..f..f.ff.f..f..f.", WALLING.plaster, planks(BROWN)), INN.x, front - FACADE_ROWS);
   site.block(site.stamp(ground.walls, facade(".ww..ww.m", WALLING.stone), INN.x, front));
   site.block(site.stamp(ground.walls, facade("m.ww..ww.", WALLING.stone), INN.x + 11, front));
   site.stamp(ground.details, interior.porch, INN.x + 9, front);

@@ -1,14 +1,15 @@
 import { Cell, cellAt, indexOf } from "../../../src/world/cells.ts";
 import { contains, distance, forEachCell, grow, type Rect } from "../../../src/world/geometry.ts";
 import { markSteepCells } from "../../../src/world/heights.ts";
+import { STEP } from "../../../src/world/stairs.ts";
 import type { Level } from "../../../src/world/surface.ts";
 import * as covers from "../art/ground.ts";
 import { hash, noise, pick } from "../art/noise.ts";
 import { Picture, times } from "../art/picture.ts";
 import { BOUNDS, type TileLayer } from "../tiled/layers.ts";
-import { heightOf, roadGap, SQUARE, shoreGap } from "./geography.ts";
+import { type Field, heightOf, RUINS, roadGap, SQUARE, shoreGap } from "./geography.ts";
 import { rect, type Site } from "./site.ts";
-import { woodland } from "./wilds.ts";
+import { SCREE, woodland } from "./wilds.ts";
 
 type CornerTest = (x: number, z: number) => boolean;
 
@@ -19,31 +20,45 @@ const STEPS_PER_M = 10;
 const cornersOf = (isCovered: CornerTest, x: number, z: number): number =>
   times(4, (bit) => (isCovered(x + (bit % 2), z + (bit >> 1)) ? 1 << bit : 0)).reduce((a, b) => a + b);
 
-/** The variants of a cover's tile for each set of corners. They also become a terrain brush in Tiled. */
-function brush(site: Site, name: string, gidOf: (corners: number, variant: number) => number): number[][] {
+/** A cover's tiles: for each set of corners, its variants. */
+type Brush = number[][];
+
+/** Makes a cover's tiles, and a terrain brush of them for Tiled. */
+function brush(site: Site, name: string, gidOf: (corners: number, variant: number) => number): Brush {
+  const edgeVariants = name === "cliff" ? VARIANTS : 1;
   const gids = times(16, (corners) =>
-    times(corners === covers.ALL_CORNERS ? VARIANTS : Math.sign(corners), (variant) => gidOf(corners, variant)),
+    times(corners === covers.ALL_CORNERS ? VARIANTS : Math.sign(corners) * edgeVariants, (variant) =>
+      gidOf(corners, variant),
+    ),
   );
   site.tilesets.terrain.addBrush(name, gids);
   return gids;
 }
 
-function paint(layer: TileLayer, gids: number[][], isCovered: CornerTest, area = BOUNDS): void {
+/** These choose a cell's variant, from 0 up to 1. */
+const atRandom: Field = (x, z) => hash(x, z, 1);
+const inCliffPattern: Field = (x, z) => {
+  const { columns, rows } = covers.CLIFF_PATTERN;
+  return ((x % columns) + (z % rows) * columns) / VARIANTS;
+};
+
+function paint(layer: TileLayer, gids: Brush, isCovered: CornerTest, variantAt = atRandom, area = BOUNDS): void {
   forEachCell(area, (x, z) => {
     const corners = cornersOf(isCovered, x, z);
-    if (corners) layer.set(x, z, pick(gids[corners], hash(x, z, 1)));
+    if (corners) layer.set(x, z, pick(gids[corners], variantAt(x, z)));
   });
 }
 
 /** Covers the ground at the cell corners that pass the test. */
-export function spread(site: Site, layer: TileLayer, name: CoverName, isCovered: CornerTest): void {
+function spread(site: Site, layer: TileLayer, name: CoverName, isCovered: CornerTest): void {
   const gids = brush(site, name, (corners, variant) =>
     site.tilesets.terrain.gid(covers.coverTile(COVERS[name], corners, variant)),
   );
-  paint(layer, gids, isCovered);
+  paint(layer, gids, isCovered, name === "cliff" ? inCliffPattern : atRandom);
 }
 
-const { sand, dirt, cobbles, cliff, wheat, cabbages, lavender, grass, longGrass } = covers;
+const { sand, dirt, cobbles, cliff, wheat, cabbages, lavender, blooms, grass, longGrass, shallows, depths, waterfall } =
+  covers;
 const COVERS = {
   "long grass": (pixel) => longGrass(pixel) ?? grass(pixel),
   sand,
@@ -53,8 +68,9 @@ const COVERS = {
   wheat,
   cabbages,
   lavender,
+  blooms,
 } satisfies Record<string, covers.Cover>;
-export type CoverName = keyof typeof COVERS;
+type CoverName = keyof typeof COVERS;
 
 /** Sows plots, each of which keeps within its cells. */
 export function sow(site: Site, crop: CoverName, plots: readonly Rect[]): void {
@@ -92,9 +108,9 @@ const cellsAround = (x: number, z: number): Rect[] =>
   times(4, (index) => rect(x - (index % 2), z - (index >> 1), 1, 1));
 
 function flood(site: Site, isSteep: CornerTest): void {
-  const waterBrush = (name: "shallows" | "depths" | "waterfall"): number[][] =>
+  const waterBrush = (name: string, cover: covers.Cover): Brush =>
     brush(site, name, (corners, variant) => {
-      const frames = times(covers.LOOP_FRAMES, (frame) => covers.coverTile(covers[name], corners, variant, frame));
+      const frames = times(covers.LOOP_FRAMES, (frame) => covers.coverTile(cover, corners, variant, frame));
       // A cell that is half bank can be walked, so that one can stand at the waterline.
       const isWet = name === "depths" || corners.toString(2).replaceAll("0", "").length > 2;
       const frameMs = name === "waterfall" ? 110 : 380;
@@ -102,12 +118,13 @@ function flood(site: Site, isSteep: CornerTest): void {
     });
   const { water } = site.ground;
   const isWater: CornerTest = (x, z) => shoreGap(x, z) < 0;
-  paint(water, waterBrush("shallows"), isWater);
-  paint(water, waterBrush("depths"), (x, z) => shoreGap(x, z) < -3);
-  const falls = waterBrush("waterfall");
+  paint(water, waterBrush("shallows", shallows), isWater);
+  paint(water, waterBrush("depths", depths), (x, z) => shoreGap(x, z) < -3);
+  const falls = waterBrush("waterfall", waterfall);
   forEachCell(BOUNDS, (x, z) => {
     if (!water.has(x, z) || !isSteep(x, z)) return;
-    paint(water, falls, isWater, rect(x, z, 1, 1));
+    paint(water, falls, isWater, atRandom, rect(x, z, 1, 1));
+    if (!isSteep(x, z + 1)) site.stamp(site.ground.details, covers.foam, x, z);
     // Slopes do not stop a boat.
     site.block(rect(x, z, 1, 1));
   });
@@ -125,16 +142,35 @@ export function shapeLandscape(site: Site): void {
     "long grass",
     (x, z) => woodland(x, z) > 0.3 || noise(x, z, 9, 5) + noise(x, z, 4, 6) / 2 > 0.55,
   );
-  spread(site, ground.soil, "sand", (x, z) => shoreGap(x, z) < (z > 148 && x < 120 ? 3.4 : 1.5) + noise(x, z, 13, 7));
+  spread(
+    site,
+    ground.soil,
+    "sand",
+    (x, z) => shoreGap(x, z) < (z > 148 && x < 120 ? 3.2 : 1.4) + noise(x, z, 9, 7) * (z > 148 ? 1.6 : 0.4),
+  );
   const fromSquare = (x: number, z: number): number => distance(SQUARE, { x, z });
-  spread(site, ground.roads, "dirt", (x, z) => roadGap(x, z) < 0 || fromSquare(x, z) < 7.6);
-  spread(site, ground.rock, "cobbles", (x, z) => {
-    const offStreet = Math.min(Math.abs(x - SQUARE.x), Math.abs(z - SQUARE.z));
-    return fromSquare(x, z) < 6.6 || (offStreet < 2 && fromSquare(x, z) < 26);
-  });
+  const offStreet = (x: number, z: number): number => Math.min(Math.abs(x - SQUARE.x), Math.abs(z - SQUARE.z));
+  const isPaved: CornerTest = (x, z) => {
+    const isStreet = offStreet(x, z) < 3 && x > 77 && fromSquare(x, z) < 42 + hash(x, z) * 2;
+    const isRuin = contains(RUINS, { x, z }) && noise(x, z, 2, 21) > -0.55;
+    return fromSquare(x, z) < 7.1 || isStreet || isRuin;
+  };
+  // Dirt runs a little way under the cobbles, where the two meet.
+  const isTrack: CornerTest = (x, z) => roadGap(x, z) < 0 && !isPaved(x, z);
+  spread(
+    site,
+    ground.roads,
+    "dirt",
+    (x, z) => roadGap(x, z) < 0 && Object.values(STEP).some((step) => isTrack(x + step.x, z + step.z)),
+  );
+  spread(site, ground.rock, "cobbles", isPaved);
+  spread(site, ground.soil, "blooms", (x, z) => Math.abs(fromSquare(x, z) - 8.4) < 1.4 && offStreet(x, z) > 2);
   spread(site, ground.rock, "cliff", (x, z) => cellsAround(x, z).filter((cell) => isSteep(cell.x, cell.z)).length > 2);
   flood(site, isSteep);
   forEachCell(BOUNDS, (x, z) => {
-    if (isSteep(x, z)) site.reserve(rect(x - 1, z - 1, 3, 5));
+    if (!isSteep(x, z)) return;
+    site.reserve(rect(x - 1, z - 1, 3, 5));
+    const isFoot = !isSteep(x, z + 1) && shoreGap(x, z) > 3;
+    if (isFoot && hash(x, z, 22) < 0.3) site.put(pick(SCREE, hash(x, z, 23)), x, z + 1);
   });
 }

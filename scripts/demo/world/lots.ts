@@ -1,8 +1,8 @@
 import { contains, forEachCell, grow, type Rect } from "../../../src/world/geometry.ts";
-import { FACADE_ROWS, facade, ROOFING, roof, smoke, tower, WALLING } from "../art/buildings.ts";
+import { chimney, FACADE_ROWS, facade, ROOFING, roof, smoke, tower, WALLING } from "../art/buildings.ts";
 import { hash, pick } from "../art/noise.ts";
 import { type Ramp, SHADOW } from "../art/palette.ts";
-import { Picture, TILE } from "../art/picture.ts";
+import { type Art, Picture, TILE } from "../art/picture.ts";
 import { fence } from "../art/props.ts";
 import { roadGap } from "./geography.ts";
 import { rect, type Site } from "./site.ts";
@@ -19,6 +19,13 @@ export function castShadow(site: Site, { x, z, width, depth }: Rect): void {
   site.stamp(site.ground.shadows, shadow, x, z);
 }
 
+/** Draws a chimney on the roof of the building in `area`, and sets it smoking. */
+export function addChimney(site: Site, cover: Picture, area: Rect): void {
+  const column = area.width - 2;
+  cover.draw(chimney, column * TILE, 0);
+  site.stamp(site.above, smoke, area.x + column, area.z - 2);
+}
+
 /** A house that cannot be entered, from its north-west cell. `bays` lays out its front, a letter to a cell. */
 export function house(
   site: Site,
@@ -29,9 +36,11 @@ export function house(
   walling: keyof typeof WALLING,
 ): void {
   const area = rect(x, z, bays.length, ROOF_ROWS + FACADE_ROWS);
-  site.stamp(site.roofs, roof(area.width, ROOF_ROWS, ROOFING[roofing]), x, z);
+  const cover = roof(area.width, ROOF_ROWS, ROOFING[roofing]);
+  // A stable has no fire.
+  if (!bays.includes("s")) addChimney(site, cover, area);
+  site.stamp(site.roofs, cover, x, z);
   site.stamp(site.ground.walls, facade(bays, WALLING[walling]), x, z + ROOF_ROWS);
-  if (bays.includes("f")) site.stamp(site.above, smoke, x + area.width - 2, z - 2);
   castShadow(site, area);
   site.block(area);
   site.reserve(rect(x - 2, z, area.width + 4, area.depth + 4));
@@ -58,4 +67,12 @@ export function enclose(site: Site, area: Rect, ...gates: Rect[]): void {
 
 export function plantBed(site: Site, area: Rect, flowers: readonly Picture[]): void {
   forEachCell(area, (x, z) => site.stamp(site.ground.details, pick(flowers, hash(x, z, 20)), x, z));
+}
+
+/** Puts one of some props on each of some cells, given as x and z of one after another. */
+export function scatter(site: Site, choices: readonly Art[], cells: readonly number[]): void {
+  for (let index = 0; index < cells.length; index += 2) {
+    const [x, z] = cells.slice(index, index + 2);
+    site.put(pick(choices, hash(x, z)), x, z);
+  }
 }

@@ -1,5 +1,5 @@
 import { forEachCell, grow, type Point, type Rect } from "../../../src/world/geometry.ts";
-import { RED } from "../art/palette.ts";
+import { RED, translucent } from "../art/palette.ts";
 import { type Art, framesOf, Picture, TILE } from "../art/picture.ts";
 import { type Group, mapJson, ObjectLayer, TileLayer } from "../tiled/layers.ts";
 import { Tileset } from "../tiled/tileset.ts";
@@ -42,7 +42,7 @@ export class Site {
   readonly above = new TileLayer("above");
   /** Where nothing may grow wild. Not saved. */
   readonly reserved = new TileLayer("reserved");
-  readonly solidGid = this.tilesets.markers.gid(new Picture().fill(RED[2] - 0x80));
+  readonly solidGid = this.tilesets.markers.gid(new Picture().fill(translucent(RED[2], 0.5)));
 
   reserve(area: Rect): void {
     this.reserved.fill(area, 1);

@@ -1,13 +1,15 @@
-import { distance, forEachCell, grow } from "../../../src/world/geometry.ts";
+import { grow } from "../../../src/world/geometry.ts";
+import { hens, sheep } from "../art/animals.ts";
 import { mausoleum } from "../art/buildings.ts";
 import { DUNGEON_TILES } from "../art/interior.ts";
 import { planks, TIMBER } from "../art/materials.ts";
+import { steppingStones } from "../art/nature.ts";
 import { hash, pick } from "../art/noise.ts";
 import { BLUE, BROWN, CREAM, GOLD, GREEN, PINK, PURPLE, RED, SHADOW } from "../art/palette.ts";
 import { Picture, TILE } from "../art/picture.ts";
 import * as props from "../art/props.ts";
 import { SQUARE } from "./geography.ts";
-import { enclose, house, plantBed } from "./lots.ts";
+import { enclose, house, plantBed, scatter } from "./lots.ts";
 import { rect, type Site } from "./site.ts";
 import { BUSHES, FLOWERS, TREES } from "./wilds.ts";
 
@@ -15,17 +17,13 @@ const { barrel, crate, sack, hay, lamp } = props;
 
 /** Whatever blocks keeps 12 m from the middle, and away from the corner at (128, 128) where four regions meet. */
 function laySquare(site: Site): void {
-  const { details, things, roads } = site.ground;
+  const { details, things } = site.ground;
   const middle = rect(SQUARE.x, SQUARE.z, 0, 0);
   site.stamp(details, props.mosaic, SQUARE.x - 3, SQUARE.z - 3);
   site.place("square", SQUARE);
   things.mark("spawn", "spawn", grow(middle, 1));
   site.reserve(grow(middle, 16));
   site.reserve(rect(120, 120, 28, 28));
-  forEachCell(grow(middle, 11), (x, z) => {
-    const ring = Math.floor(distance(SQUARE, { x: x + 0.5, z: z + 0.5 })) - 8;
-    if (ring >= 0 && ring < 2 && !roads.has(x, z)) plantBed(site, rect(x, z, 1, 1), [FLOWERS[4], FLOWERS[0]][ring]);
-  });
 
   site.put(props.stall(RED, [RED[2], GREEN[5], GOLD[3]]), 125, 105, 3, 2);
   site.put(props.stall(BLUE, [BLUE[4], CREAM, BLUE[3]]), 129, 107, 3, 2);
@@ -37,12 +35,15 @@ function laySquare(site: Site): void {
   site.put(barrel, 102, 126);
   site.put(crate, 105, 130);
   site.put(props.signpost, 134, 116);
-  for (const z of [106, 134]) {
-    site.stamp(site.above, props.bunting(7), 116, z - 2);
-    for (const x of [116, 123]) site.put(lamp, x, z + (z < SQUARE.z ? 1 : 0));
+  for (const z of [98, 107, 135, 142]) {
+    site.stamp(site.above, props.bunting(8), 116, z - 1);
+    for (const x of [116, 123]) site.put(lamp, x, z);
   }
   for (const x of [82, 94, 148, 162]) for (const z of [116, 123]) site.put(lamp, x, z);
+  for (const x of [97, 98, 99, 100, 101, 102, 107]) site.put(pick(BUSHES, hash(x, 0)), x, 115);
+  site.stamp(details, props.picnic, 130, 129);
   site.put(TREES.cherry, 100, 112);
+  site.put(TREES.cherry, 109, 111);
   site.put(TREES.cherry, 109, 137);
   site.put(TREES.cherry, 133, 104);
   for (const x of [97, 98, 113]) site.put(barrel, x, 107);
@@ -70,20 +71,13 @@ function buildHomes(site: Site): void {
     const [door, front] = [bays.indexOf("d"), z + 6];
     plantBed(site, rect(x, front, door, 1), pick(FLOWERS, hash(x, z)));
     plantBed(site, rect(x + door + 1, front, bays.length - door - 1, 1), pick(FLOWERS, hash(z, x)));
+    for (let step = front; step < front + 3 && !site.ground.roads.has(x + door, step); step++) {
+      site.stamp(site.ground.details, steppingStones, x + door, step);
+    }
     site.put(pick([barrel, crate, ...BUSHES], hash(x, z, 2)), x - 1, front - 1);
   }
-  for (const [x, z] of [
-    [81, 112],
-    [93, 111],
-    [83, 130],
-    [92, 138],
-    [112, 87],
-    [104, 87],
-    [135, 156],
-    [169, 130],
-  ]) {
-    site.put(pick(TREES.broadleaf, hash(x, z)), x, z);
-  }
+  scatter(site, TREES.broadleaf, [81, 112, 93, 111, 83, 130, 92, 138, 112, 87, 104, 87, 135, 156, 169, 130]);
+  scatter(site, hens, [92, 114, 90, 134, 93, 135, 135, 112, 147, 112, 159, 133]);
 }
 
 function buildStable(site: Site): void {
@@ -91,14 +85,8 @@ function buildStable(site: Site): void {
   site.ground.things.mark("mount", "horse", { x: 139.5, z: 114 }, { mount: "horse", facing: "east" });
   site.place("stable", { x: 141.5, z: 114.5 });
   enclose(site, rect(148, 101, 18, 14), rect(148, 111, 1, 3));
-  for (const [x, z] of [
-    [136, 110],
-    [146, 110],
-    [146, 109],
-    [160, 104],
-    [161, 104],
-  ])
-    site.put(hay, x, z);
+  scatter(site, [hay], [136, 110, 146, 110, 146, 109, 160, 104, 161, 104]);
+  scatter(site, sheep, [153, 109, 156, 111, 158, 106, 162, 110, 163, 107]);
   site.put(props.cart, 151, 104, 2, 1);
 }
 
@@ -134,7 +122,8 @@ function buildGraveyard(site: Site): void {
   site.place("graveyard", { x: 150, z: 84 });
   enclose(site, rect(138, 71, 24, 18));
   for (const x of [141, 144, 155, 158]) {
-    for (const z of [77, 81, 85]) site.put(pick(props.gravestones, hash(x, z)), x, z);
+    for (const z of [77, 81, 85])
+      site.put(pick(props.gravestones, hash(x, z)), x + Math.round(hash(z, x)), z + (x % 2));
   }
   for (const x of [141, 145, 154, 159]) site.put(pick(TREES.conifer, hash(x, 0)), x, 73);
   for (const [name, tiles] of Object.entries(DUNGEON_TILES)) {

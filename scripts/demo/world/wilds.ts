@@ -1,8 +1,9 @@
 import { distanceToRect, forEachCell } from "../../../src/world/geometry.ts";
+import { butterfly, ducks } from "../art/animals.ts";
 import * as nature from "../art/nature.ts";
 import { hash, noise, pick, smoothstep } from "../art/noise.ts";
-import { BLUE, CREAM, GOLD, PINK, PURPLE, RED } from "../art/palette.ts";
-import { type Picture, times } from "../art/picture.ts";
+import { BLUE, BROWN, CREAM, GOLD, PINK, PURPLE, RED } from "../art/palette.ts";
+import { type Art, type Picture, times } from "../art/picture.ts";
 import { stump } from "../art/props.ts";
 import { BOUNDS } from "../tiled/layers.ts";
 import { ellipse, type Field, roadGap, shoreGap } from "./geography.ts";
@@ -18,11 +19,14 @@ export const TREES = {
 };
 export const BUSHES = [bush(LEAVES.summer, 1), bush(LEAVES.spring, 2), bush(LEAVES.summer, 3)];
 export const FLOWERS = [CREAM, GOLD[3], PINK[2], BLUE[4], RED[2], PURPLE[3]].map((petal) =>
-  times(3, (seed) => nature.flowers(petal, seed)),
+  times(6, (seed) => nature.flowers(petal, seed)),
 );
-const CLUTTER = [...BUSHES, ...BUSHES, boulder(9, 1), boulder(12, 2), stump];
+export const SCREE = [boulder(7, 3), boulder(9, 1), boulder(12, 2), BUSHES[0]];
+const CLUTTER = [...BUSHES, ...BUSHES, ...SCREE, stump];
+const TUSSOCKS = times(4, (seed) => nature.tussock(6 + (seed % 2) * 2, seed));
+const BUTTERFLIES = [CREAM, GOLD[3]].map(butterfly);
 const UNDERGROWTH = [...times(4, nature.ferns), nature.mushrooms(1), nature.pebbles(2)];
-const [REEDS, LILIES] = [times(3, nature.reeds), times(3, nature.lilies)];
+const [REEDS, LILIES] = [times(3, (seed) => nature.tussock(12, seed, BROWN[2])), times(3, nature.lilies)];
 
 const WOODS = [
   ellipse(14, 90, 30, 60),
@@ -51,18 +55,20 @@ function speciesAt(x: number, z: number): readonly Picture[] {
   return x + drift > 270 && z + drift > 140 ? TREES.autumn : TREES.broadleaf;
 }
 
-function groundCoverAt(x: number, z: number): readonly Picture[] | undefined {
+function groundCoverAt(x: number, z: number): readonly Art[] | undefined {
   const [chance, shore] = [hash(x, z, 10), shoreGap(x, z)];
-  const patch = noise(x, z, 7, 11);
-  if (shore < 0.5) {
-    if (patch < 0.25 || chance > 0.4 || shore < -4) return undefined;
-    return shore < -1.5 ? LILIES : REEDS;
+  const patch = noise(x, z, 5, 11);
+  if (shore < -1.5) {
+    if (shore > -6 && chance > 0.99) return ducks;
+    return patch > 0.45 && chance < 0.45 && shore > -3.5 ? LILIES : undefined;
   }
-  if (shore < 4.5) return undefined;
-  if (chance < woodland(x, z) * 0.1 + 0.006) return UNDERGROWTH;
-  const lushness = distanceToRect({ x, z }, MEADOW) < 4 ? 0.1 : 0.55;
-  const hue = hash(Math.round(x / 7), Math.round(z / 7), 12);
-  return 1 - chance < Math.max(0.006, (patch - lushness) * 0.8) ? pick(FLOWERS, hue) : undefined;
+  if (shore < 1) return patch > 0.3 && chance < 0.6 ? REEDS : undefined;
+  if (chance < woodland(x, z) * 0.1 + 0.005) return UNDERGROWTH;
+  const isMeadow = distanceToRect({ x, z }, MEADOW) < 4;
+  if (patch < -0.5) return chance > 0.78 ? TUSSOCKS : undefined;
+  const hue = hash(Math.round(x / 5), Math.round(z / 5), 12);
+  const isFlowering = 1 - chance < Math.max(0.008, (patch - (isMeadow ? 0.15 : 0.5)) * 0.9);
+  return isFlowering ? pick(FLOWERS, hue) : undefined;
 }
 
 /** Grows trees, bushes and flowers wherever nothing was built. */
@@ -74,7 +80,10 @@ export function growWilds(site: Site): void {
     );
     const isSown = ground.soil.has(x, z) && !ground.water.has(x, z);
     const plants = isBare || isSown ? undefined : groundCoverAt(x, z);
-    if (plants) site.stamp(ground.details, pick(plants, hash(x, z, 13)), x, z);
+    if (!plants) return;
+    site.stamp(ground.details, pick(plants, hash(x, z, 13)), x, z);
+    if (hash(x, z, 24) < 0.03 && FLOWERS.some((kind) => kind === plants))
+      site.stamp(site.above, pick(BUTTERFLIES, hash(x, z)), x, z);
   });
   // One chance in each 3 m square spaces the trees evenly without rows.
   forEachCell(rect(0, 0, BOUNDS.width / 3, Math.floor(BOUNDS.depth / 3)), (column, row) => {
@@ -82,8 +91,9 @@ export function growWilds(site: Site): void {
     const z = row * 3 + Math.floor(hash(column, row, 15) * 3);
     if (reserved.has(x, z) || ground.soil.has(x, z) || roadGap(x, z) < 2.5 || roadGap(x, z - 2) < 1.5) return;
     const chance = hash(x, z, 16);
-    const copse = Math.max(0, noise(x, z, 16, 17) - 0.5) * 0.7;
-    if (chance < woodland(x, z) * 0.8 + copse + 0.015) site.put(pick(speciesAt(x, z), hash(x, z, 18)), x, z);
-    else if (chance > 0.96 - copse) site.put(pick(CLUTTER, hash(x, z, 18)), x, z);
+    const copse = Math.max(0, noise(x, z, 13, 17) - 0.35) * 1.1;
+    const verge = roadGap(x, z) < 6 ? 0.12 : 0;
+    if (chance < woodland(x, z) * 0.8 + copse + verge + 0.015) site.put(pick(speciesAt(x, z), hash(x, z, 18)), x, z);
+    else if (chance > 0.95 - copse / 2 - verge) site.put(pick(CLUTTER, hash(x, z, 18)), x, z);
   });
 }
