@@ -1,7 +1,8 @@
 import { isFree, MEDIA } from "../world/cells.ts";
 import { nearestFit } from "../world/collision.ts";
-import { centreOf, type Point } from "../world/geometry.ts";
+import { centreOf, forEachCell, type Point } from "../world/geometry.ts";
 import { seededRandom } from "../world/random.ts";
+import { STEP } from "../world/stairs.ts";
 import type { Spot, Surface } from "../world/surface.ts";
 import { BOARDING_DISTANCE } from "./authoring/things.ts";
 import { quote } from "./map-error.ts";
@@ -29,12 +30,15 @@ export class Survey {
 
   /** The authoring mistakes that only show once the whole world is put together. */
   mistakes(): string[] {
-    const { places, terrain } = this.world;
+    const { navigator, places, terrain } = this.world;
     const boats = [...terrain.things.values()].filter(
       (thing) => thing.kind === "mount" && this.isAfloat(thing) && this.reachesOnFoot(this.ashore(thing)),
     );
+    const shores = boats.length === 0 ? [] : this.shoresOf(boats);
     const isCutOff = (spot: Spot): boolean =>
-      !this.reachesOnFoot(spot) && !boats.some((boat) => this.sailsTo(boat, spot));
+      !this.reachesOnFoot(spot) &&
+      !boats.some((boat) => navigator.connected(boat, spot, "water")) &&
+      !shores.some((shore) => navigator.connected(shore, spot, "land"));
     const targets = [
       ...places.values().map((place) => ({ kind: "place", name: place.name, spot: place as Spot })),
       ...terrain.things.values().map((thing) => ({ kind: thing.kind, name: thing.id, spot: this.ashore(thing) })),
@@ -64,12 +68,21 @@ export class Survey {
     return undefined;
   }
 
-  /** The goal is on the boat's water, or on the land nearest to where that water comes closest to it. */
-  private sailsTo(boat: Spot, goal: Spot): boolean {
-    const { outcome, points } = this.world.route(boat, { ...goal, surface: boat.surface }, { medium: "water" });
-    const end = points.at(-1);
-    if (outcome === "arrived" && goal.surface === boat.surface) return true;
-    return end !== undefined && this.world.navigator.connected(this.ashore(end), goal, "land");
+  /** Spots on the ground where the boats can put ashore and that cannot be walked to. */
+  private shoresOf(boats: readonly Spot[]): Spot[] {
+    const { navigator, terrain } = this.world;
+    const surface = 0;
+    const shores: Spot[] = [];
+    forEachCell(terrain.surfaces[surface], (x, z) => {
+      const water = { x, z, surface };
+      if (!this.isAfloat(water) || !boats.some((boat) => navigator.connected(boat, water, "water"))) return;
+      for (const step of Object.values(STEP)) {
+        const shore = { x: x + step.x, z: z + step.z, surface };
+        if (obstacleAt(terrain.surfaces[surface], shore) || this.reachesOnFoot(shore)) continue;
+        if (!navigator.connected(shores.at(-1) ?? this.start, shore, "land")) shores.push(shore);
+      }
+    });
+    return shores;
   }
 
   private isAfloat({ x, z, surface }: Spot): boolean {
