@@ -1,4 +1,4 @@
-import { masonry, PALE_STONE } from "./materials.ts";
+import { masonry, PALE_STONE, planks, TIMBER } from "./materials.ts";
 import { BROWN, SHADOW, STONE } from "./palette.ts";
 import { Picture, TILE } from "./picture.ts";
 
@@ -38,4 +38,14 @@ export function bridgeSide(columns: number, rampColumns: number, arches: readonl
     }
     return y < 1 || y > foot - 2 ? STONE[0] : blocks(x, y);
   });
+}
+
+/** Planks on piles, two cells wide, running north to south. */
+export function boardwalk(rows: number): Picture {
+  const boards = new Picture(2 * TILE, rows * TILE).fill(planks(TIMBER));
+  for (const x of [0, boards.width - 1]) boards.box(x, 0, 1, boards.height, BROWN[1]);
+  for (const x of [0, boards.width - 4]) {
+    for (let y = 24; y < boards.height; y += 2 * TILE) boards.box(x, y, 4, 8, BROWN[1]).box(x, y, 4, 3, BROWN[5]);
+  }
+  return boards;
 }

@@ -72,11 +72,12 @@ export const cobbles: Cover = ({ x, y, inside, variant }) => {
   const along = (x + course * 3 + (course >> 1)) % TILE;
   const stone = along < 5 ? 0 : along < 11 ? 1 : 2;
   const across = along - [0, 5, 11][stone];
-  const isJoint = y % 4 === 3 || across === 0;
+  const isCorner = across === 1 && y % 2 === 0;
+  const isJoint = y % 4 === 3 || across === 0 || isCorner;
   const margin = inside + (hash(stone, course, 2) - 0.5) * 5;
   if (margin < 0) return undefined;
-  // Moss fills the joints at the verge, and here and there in the road.
-  if (isJoint) return margin < 3.5 || (variant === 7 && hash(stone, course, 9) < 0.15) ? GREEN[3] : STONE[3];
+  // Moss fills the joints at the verge.
+  if (isJoint) return margin < 3.5 ? GREEN[3] : STONE[3];
   const tone = hash(stone, course, variant);
   return tone > 0.97 || (tone > 0.6 && y % 4 === 0 && across < 4) ? STONE[5] : STONE[4];
 };

@@ -7,6 +7,8 @@ export interface TileDetails {
   readonly frameMs?: number;
 }
 
+/** The ids set aside for each tileset, since a map uses them before the sheets are complete. */
+const MAX_TILES = 1024;
 const COLUMNS = 16;
 const DEFAULT_FRAME_MS = 160;
 /** The order in which Tiled lists a tile's sides and corners, as our corner bits; sides are unused. */
@@ -21,9 +23,9 @@ export class Tileset {
   private readonly brushes: object[] = [];
   private readonly ids = new Map<string, number>();
 
-  constructor(name: string, firstGid: number) {
+  constructor(name: string, index: number) {
     this.name = name;
-    this.firstGid = firstGid;
+    this.firstGid = 1 + index * MAX_TILES;
   }
 
   /** The tile's id in the map. */
@@ -73,7 +75,7 @@ export class Tileset {
 
   private append(frames: readonly Picture[], { class: type, properties, frameMs }: TileDetails): number {
     const id = this.pictures.length;
-    this.pictures.push(...frames);
+    if (this.pictures.push(...frames) > MAX_TILES) throw new RangeError(`"${this.name}" has over ${MAX_TILES} tiles.`);
     const duration = frameMs ?? DEFAULT_FRAME_MS;
     const animation = frames.length > 1 ? frames.map((_, index) => ({ tileid: id + index, duration })) : undefined;
     if (type || properties || animation)

@@ -6,7 +6,7 @@ import { hash, pick } from "../art/noise.ts";
 import * as props from "../art/props.ts";
 import { RUINS } from "./geography.ts";
 import { sow } from "./landscape.ts";
-import { enclose, house, plantBed, raiseTower, scatter } from "./lots.ts";
+import { enclose, house, layBoardwalk, plantBed, raiseTower, scatter } from "./lots.ts";
 import { rect, type Site } from "./site.ts";
 import { FLOWERS, MEADOW, TREES } from "./wilds.ts";
 
@@ -77,9 +77,17 @@ function pasture(site: Site): void {
   scatter(site, sheep, [264, 112, 268, 116, 269, 110, 273, 119, 258, 106]);
 }
 
+function hermitage(site: Site): void {
+  layBoardwalk(site, rect(45, 33, 14, 2));
+  house(site, 22, 20, ".fd.w.", "shingle", "boards");
+  scatter(site, [props.stump, props.barrel], [21, 25, 29, 25, 30, 27]);
+  scatter(site, hens, [21, 28, 28, 29]);
+  site.place("hermitage", { x: 25, z: 29 });
+}
+
 /** Something to find in each direction. */
 export function settleCountryside(site: Site): void {
-  for (const build of [farm, orchard, camp, stoneCircle, ruins, pasture]) build(site);
+  for (const build of [farm, orchard, camp, stoneCircle, ruins, pasture, hermitage]) build(site);
   raiseTower(site, 159, 14, ROOFING.slate);
   site.place("hilltop", { x: 161, z: 24 });
   site.place("waterfall", { x: 65, z: 55 });

@@ -66,6 +66,8 @@ export const roadGap = strips([
   [2.2, [79, 120, 200, 120, 232, 120, 262, 134, 296, 132]], // East street, to the foot of the downs
   [2.2, [120, 74, 120, 186]], // North and south streets
   [1.6, [120, 76, 120, 62, 128, 50, 128, 34, 146, 26, 160, 24]], // Up the scarp to the watchtower
+  [1.2, [128, 36, 116, 28, 96, 34, 74, 34, 59, 34]], // Along the top, over the footbridge, to the hermit
+  [1.2, [45, 34, 34, 34, 26, 32, 25, 27]],
   [1.6, [120, 184, 120, 200, 140, 216, 190, 214, 240, 206, 286, 212, 304, 203, 317, 203]], // To the ruins
   [1.6, [296, 132, 318, 128, 338, 108, 332, 88, 316, 86, 316, 76]], // Up to the stone circle
   [1.6, [40, 120, 30, 120, 22, 110, 22, 92]], // Over the bridge to the camp
@@ -78,6 +80,7 @@ export const roadGap = strips([
   [2.2, [141, 114, 141, 120]],
   [4.5, [22, 89, 23, 89]], // The camp's clearing
   [1.2, [214, 120, 214, 100, 216, 90]], // To the mill
+  [1.2, [331, 116, 338, 116, 347, 116]], // To the sheepfold
   [1.2, [250, 128, 252, 160, 244, 184, 240, 206]], // Along the meadow
 ]);
 
@@ -87,7 +90,7 @@ const riverGap = strips([
   [4, [60, 190, 52, 216, 64, 236, 58, 262]],
 ]);
 const POOLS = [
-  ellipse(52, 57, 9, 6),
+  ellipse(52, 58, 8, 5),
   // The lake and its two bays
   ellipse(70, 176, 32, 23),
   ellipse(94, 196, 17, 13),
@@ -96,13 +99,16 @@ const POOLS = [
   ellipse(284, 174, 7, 7),
   ellipse(250, 66, 9, 6),
 ];
-const island = ellipse(62, 182, 8, 6);
+const island = ellipse(62, 182, 10, 8);
+
+/** The lesser of two gaps, rounded where they are alike, so that waters join without a seam. */
+const merge = (a: number, b: number): number => Math.min(a, b) - Math.max(0, 7 - Math.abs(a - b)) ** 2 / 28;
 
 /** Metres to the waterline: negative in the water. */
 export function shoreGap(x: number, z: number): number {
   const ripple = noise(x, z, 9, 1) * 2.2;
-  const pools = Math.min(...POOLS.map((pool) => pool(x, z))) + ripple;
-  return Math.max(Math.min(riverGap(x, z), pools), ripple / 2 - island(x, z));
+  const pools = POOLS.map((pool) => pool(x, z)).reduce(merge) + ripple;
+  return Math.max(merge(riverGap(x, z), pools), ripple / 2 - island(x, z));
 }
 
 /** A step up to the north of `edge`: sheer, but for a long slope within `passHalfWidth` of the pass. */

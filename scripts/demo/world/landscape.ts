@@ -86,6 +86,7 @@ function raise(site: Site): CornerTest {
     steps[indexOf(BOUNDS, x, z)] = Math.round(heightOf(x, z) * STEPS_PER_M);
   });
   const gids = times(steps.reduce((a, b) => Math.max(a, b)) + 1, (step) =>
+    // Brighter is higher, for whoever shows the layer in Tiled.
     site.tilesets.markers.gid(new Picture().fill(step * 0x01010100 + 255), {
       properties: { height: step / STEPS_PER_M },
     }),

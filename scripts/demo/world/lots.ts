@@ -1,4 +1,5 @@
 import { contains, forEachCell, grow, type Rect } from "../../../src/world/geometry.ts";
+import { boardwalk } from "../art/bridge.ts";
 import { chimney, FACADE_ROWS, facade, ROOFING, roof, smoke, tower, WALLING } from "../art/buildings.ts";
 import { hash, pick } from "../art/noise.ts";
 import { type Ramp, SHADOW } from "../art/palette.ts";
@@ -50,6 +51,14 @@ export function raiseTower(site: Site, x: number, z: number, cap: Ramp): void {
   site.stamp(site.ground.shadows, new Picture(80, 32).oval(38, 10, 32, 11, SHADOW), x, z + 6);
   site.block(site.stamp(site.ground.walls, tower(cap), x, z));
   site.reserve(rect(x - 4, z - 2, 12, 14));
+}
+
+/** A dry way over water, two cells wide, that runs either way. */
+export function layBoardwalk(site: Site, area: Rect): void {
+  const boards = area.depth > area.width ? boardwalk(area.depth) : boardwalk(area.width).turned(1);
+  const shadow = new Picture(boards.width + TILE, boards.height + TILE).box(4, 5, boards.width, boards.height, SHADOW);
+  site.stamp(site.ground.shadows, shadow, area.x, area.z);
+  site.reserve(grow(site.stamp(site.ground.boardwalks, boards, area.x, area.z), 2));
 }
 
 /** Fences the rim of an area, leaving its gates and any road open. */

@@ -11,12 +11,12 @@ export const collisionLayer = (): TileLayer => new TileLayer("collision", { visi
 /** The map under construction: its tilesets, its layers, and ways to put things on them. */
 export class Site {
   readonly tilesets = {
-    terrain: new Tileset("terrain", 1),
-    buildings: new Tileset("buildings", 1001),
-    smallProps: new Tileset("small-props", 3001),
-    largeProps: new Tileset("large-props", 3501),
-    dungeon: new Tileset("dungeon", 3701),
-    markers: new Tileset("markers", 4001),
+    terrain: new Tileset("terrain", 0),
+    buildings: new Tileset("buildings", 1),
+    smallProps: new Tileset("small-props", 2),
+    largeProps: new Tileset("large-props", 3),
+    dungeon: new Tileset("dungeon", 4),
+    markers: new Tileset("markers", 5),
   };
 
   /** The ground's layers, bottom first. */
@@ -28,7 +28,7 @@ export class Site {
     water: new TileLayer("water"),
     details: new TileLayer("flowers and floors"),
     shadows: new TileLayer("shadows"),
-    jetty: new TileLayer("jetty", { properties: { walkable: true } }),
+    boardwalks: new TileLayer("boardwalks", { properties: { walkable: true } }),
     walls: new TileLayer("walls and furniture"),
     props: new ObjectLayer("trees and props"),
     things: new ObjectLayer("places and things"),

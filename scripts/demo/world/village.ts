@@ -2,14 +2,12 @@ import { grow } from "../../../src/world/geometry.ts";
 import { hens, sheep } from "../art/animals.ts";
 import { mausoleum } from "../art/buildings.ts";
 import { DUNGEON_TILES } from "../art/interior.ts";
-import { planks, TIMBER } from "../art/materials.ts";
 import { steppingStones } from "../art/nature.ts";
 import { hash, pick } from "../art/noise.ts";
-import { BLUE, BROWN, CREAM, GOLD, GREEN, PINK, PURPLE, RED, SHADOW } from "../art/palette.ts";
-import { Picture, TILE } from "../art/picture.ts";
+import { BLUE, BROWN, CREAM, GOLD, GREEN, PINK, PURPLE, RED } from "../art/palette.ts";
 import * as props from "../art/props.ts";
 import { SQUARE } from "./geography.ts";
-import { enclose, house, plantBed, scatter } from "./lots.ts";
+import { enclose, house, layBoardwalk, plantBed, scatter } from "./lots.ts";
 import { rect, type Site } from "./site.ts";
 import { BUSHES, FLOWERS, TREES } from "./wilds.ts";
 
@@ -91,22 +89,9 @@ function buildStable(site: Site): void {
 }
 
 function buildJetty(site: Site): void {
-  const deck = rect(84, 152, 2, 9);
-  const [width, length] = [deck.width * TILE, deck.depth * TILE];
-  const boards = new Picture(width, length).fill(planks(TIMBER));
-  for (const x of [0, width - 3]) {
-    boards.box(x ? width - 1 : 0, 0, 1, length, BROWN[1]);
-    for (let y = 10; y < length; y += 2 * TILE) boards.box(x, y, 3, 6, BROWN[1]).box(x, y, 3, 2, BROWN[5]);
-  }
-  site.stamp(site.ground.jetty, boards, deck.x, deck.z);
-  site.stamp(
-    site.ground.shadows,
-    new Picture(width + TILE, length + TILE).box(2, 4, width + 2, length + 2, SHADOW),
-    deck.x,
-    deck.z,
-  );
-  site.ground.things.mark("mount", "boat", { x: 87, z: 159.5 }, { mount: "boat", facing: "south" });
-  site.place("jetty", { x: 85, z: 159.5 });
+  layBoardwalk(site, rect(84, 152, 2, 12));
+  site.ground.things.mark("mount", "boat", { x: 87, z: 162.5 }, { mount: "boat", facing: "south" });
+  site.place("jetty", { x: 85, z: 162.5 });
   site.put(barrel, 88, 150);
   site.put(crate, 89, 150);
   site.put(lamp, 82, 150);

@@ -75,7 +75,7 @@ function groundCoverAt(x: number, z: number): readonly Art[] | undefined {
 export function growWilds(site: Site): void {
   const { ground, reserved } = site;
   forEachCell(BOUNDS, (x, z) => {
-    const isBare = [ground.roads, ground.rock, ground.details, ground.collision, ground.jetty].some((layer) =>
+    const isBare = [ground.roads, ground.rock, ground.details, ground.collision, ground.boardwalks].some((layer) =>
       layer.has(x, z),
     );
     const isSown = ground.soil.has(x, z) && !ground.water.has(x, z);
