@@ -25,9 +25,13 @@ export class JumpGrid {
     this.update(surface);
   }
 
+  isMarked(x: number, z: number): boolean {
+    return this.rows.isMarked(this.rows.bitOf(z, x));
+  }
+
   setMark(x: number, z: number, marked: boolean): void {
-    this.rows.setMark(z, x, marked);
-    this.columns.setMark(x, z, marked);
+    this.rows.setMark(this.rows.bitOf(z, x), marked);
+    this.columns.setMark(this.columns.bitOf(x, z), marked);
   }
 
   /** Reads the cells in `changed` from the surface again. */
@@ -39,8 +43,8 @@ export class JumpGrid {
     for (let z = area.z; z < area.z + area.depth; z++) {
       for (let x = area.x, index = indexOf(surface, x, z); x < area.x + area.width; x++, index++) {
         const open = (surface.cells[index] & mask) === want;
-        rows.setOpen(z, x, open);
-        columns.setOpen(x, z, open);
+        rows.setOpen(rows.bitOf(z, x), open);
+        columns.setOpen(columns.bitOf(x, z), open);
       }
     }
     const around = overlap(surface, grow(area, 1));

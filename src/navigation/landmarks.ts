@@ -1,13 +1,15 @@
 import { indexOf, isFree, type Medium } from "../world/cells.ts";
 import { forEachCell, grow, overlap, type Point, type Rect, union } from "../world/geometry.ts";
 import type { Surface } from "../world/surface.ts";
-import { DIAGONAL, STRAIGHT, throughDoors } from "./steps.ts";
+import { DIAGONAL, larger, magnitude, STRAIGHT, throughDoors } from "./steps.ts";
 
 const MAX_LANDMARKS = 8;
-/** Of 4 bytes each. A larger ground gets fewer landmarks, and at last none. */
+/** Of 2 bytes each. A larger ground gets fewer landmarks, and at last none. */
 const MAX_TABLE_ENTRIES = 9_000_000;
 const MIN_LANDMARKS = 2;
-const UNKNOWN = 2 ** 30 - 1;
+const UNREACHED = 2 ** 30 - 1;
+/** In the table, for a cell that was not reached. */
+const UNKNOWN = 0xffff;
 
 /**
  * The cost from a few far-flung cells to every other. Two cells are at least as far apart as their costs
@@ -21,8 +23,9 @@ export class Landmarks {
   private readonly area: Rect;
   private readonly open: Uint8Array;
   private readonly count: number;
-  /** `count` for each cell. */
-  private readonly costs: Int32Array;
+  /** `count` for each cell, in units of `scale`, rounded down. */
+  private readonly costs: Uint16Array;
+  private readonly scale: number;
   private targetEntry = 0;
 
   /** Covers what can be reached from `seed`. Gives nothing when the tables would be too large. */
@@ -37,7 +40,7 @@ export class Landmarks {
     this.area = area;
     this.count = count;
     this.open = new Uint8Array(area.width * area.depth);
-    this.costs = new Int32Array(this.open.length * count);
+    this.costs = new Uint16Array(this.open.length * count);
     for (const surface of surfaces) {
       this.surfaces[surface.id] = true;
       forEachCell(surface, (x, z) => {
@@ -46,10 +49,12 @@ export class Landmarks {
     }
     // Each landmark is the cell farthest from those before it.
     const nearest = costsFrom(indexOf(area, seed.x, seed.z), this.open, area.width);
+    // No two cells are farther apart than twice the farthest from the seed.
+    this.scale = Math.floor((2 * nearest[farthest(nearest)]) / UNKNOWN) + 1;
     for (let landmark = 0; landmark < count; landmark++) {
       const costs = costsFrom(farthest(nearest), this.open, area.width);
       for (let cell = 0; cell < costs.length; cell++) {
-        this.costs[cell * count + landmark] = costs[cell];
+        this.costs[cell * count + landmark] = costs[cell] === UNREACHED ? UNKNOWN : costs[cell] / this.scale;
         nearest[cell] = landmark === 0 ? costs[cell] : Math.min(nearest[cell], costs[cell]);
       }
     }
@@ -70,9 +75,9 @@ export class Landmarks {
     const entry = indexOf(this.area, x, z) * count;
     let bound = 0;
     for (let landmark = 0; landmark < count; landmark++) {
-      bound = Math.max(bound, Math.abs(costs[entry + landmark] - costs[targetEntry + landmark]));
+      bound = larger(bound, magnitude(costs[entry + landmark] - costs[targetEntry + landmark]));
     }
-    return bound;
+    return (bound - 1) * this.scale;
   }
 
   /** False once a cell that was measured as blocked is free: it may be a short cut. */
@@ -90,7 +95,7 @@ function farthest(costs: Int32Array): number {
   let best = 0;
   let highest = -1;
   for (let cell = 0; cell < costs.length; cell++) {
-    if (costs[cell] <= highest || costs[cell] === UNKNOWN) continue;
+    if (costs[cell] <= highest || costs[cell] === UNREACHED) continue;
     best = cell;
     highest = costs[cell];
   }
@@ -99,7 +104,7 @@ function farthest(costs: Int32Array): number {
 
 /** Dijkstra's search in bands one straight step wide: no cell can improve another in its own band. */
 function costsFrom(source: number, open: Uint8Array, width: number): Int32Array {
-  const costs = new Int32Array(open.length).fill(UNKNOWN);
+  const costs = new Int32Array(open.length).fill(UNREACHED);
   const bands: number[][] = [[source], [], []];
   const offer = (cell: number, cost: number): void => {
     if (cost >= costs[cell]) return;

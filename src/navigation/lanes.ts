@@ -4,93 +4,105 @@ export interface Span {
   readonly count: number;
 }
 
+/** Each 32 cells have four words side by side. */
+const WORDS = 4;
+const OPEN = 0;
+/** Cells that stop every scan: landings, and the goal. */
+const MARKS = 1;
+/** Where a scan stops: at a closed cell, at a mark, or just past the end of a wall alongside. */
+const FORWARD_STOPS = 2;
+const BACKWARD_STOPS = 3;
+
+const groupOf = (bit: number): number => (bit >> 5) << 2;
+
 /**
  * The rows, or the columns, of a grid as bits, so that a scan passes 32 cells at a time.
  * A border of closed cells ends every scan.
  */
 export class Lanes {
-  private readonly laneOrigin: number;
-  private readonly cellOrigin: number;
-  private readonly wordsPerLane: number;
-  private readonly open: Int32Array;
-  /** Cells that stop every scan: landings, and the goal. */
-  private readonly marks: Int32Array;
-  /** Where a scan stops: at a closed cell, at a mark, or just past the end of a wall alongside. */
-  private readonly forwardStops: Int32Array;
-  private readonly backwardStops: Int32Array;
+  /** Add this to a bit to get the same cell in the next lane. */
+  readonly stride: number;
+  private readonly firstLane: number;
+  private readonly firstCell: number;
+  private readonly words: Int32Array;
 
   constructor(lanes: Span, cells: Span) {
-    // Two spare lanes on each side keep the words around any real word inside the arrays.
-    this.laneOrigin = lanes.first - 2;
-    this.cellOrigin = cells.first - 1;
-    this.wordsPerLane = (cells.count + 2 + 31) >> 5;
-    const words = (lanes.count + 4) * this.wordsPerLane;
-    this.open = new Int32Array(words);
-    this.marks = new Int32Array(words);
-    this.forwardStops = new Int32Array(words).fill(-1);
-    this.backwardStops = new Int32Array(words).fill(-1);
+    // Two spare lanes on each side keep the words around any real word inside the array.
+    this.firstLane = lanes.first - 2;
+    this.firstCell = cells.first - 1;
+    this.stride = (cells.count + 2 + 31) & ~31;
+    this.words = new Int32Array(groupOf((lanes.count + 4) * this.stride));
+    this.refresh(lanes, { first: this.firstCell, count: cells.count + 2 });
   }
 
-  isOpen(lane: number, cell: number): boolean {
-    const bit = this.bitOf(lane, cell);
-    return (this.open[bit >> 5] & (1 << bit)) !== 0;
+  bitOf(lane: number, cell: number): number {
+    return Math.imul(lane - this.firstLane, this.stride) + cell - this.firstCell;
   }
 
-  isMarked(lane: number, cell: number): boolean {
-    const bit = this.bitOf(lane, cell);
-    return (this.marks[bit >> 5] & (1 << bit)) !== 0;
+  isOpen(bit: number): boolean {
+    return (this.words[groupOf(bit) + OPEN] & (1 << bit)) !== 0;
   }
 
-  /** How many cells away the next stop is, in the direction of `step`, which is 1 or -1. */
-  distanceToStop(lane: number, cell: number, step: number): number {
-    const bit = this.bitOf(lane, cell);
-    let word = bit >> 5;
+  isMarked(bit: number): boolean {
+    return (this.words[groupOf(bit) + MARKS] & (1 << bit)) !== 0;
+  }
+
+  /** How many cells away the next stop is, going by `step`, which is 1 or -1. It is negated for a closed cell. */
+  scan(bit: number, step: number): number {
+    const { words } = this;
+    let group = groupOf(bit);
+    let stops = 0;
     if (step > 0) {
-      let stops = this.forwardStops[word] & (-2 << bit);
-      while (stops === 0) stops = this.forwardStops[++word];
-      return (word << 5) + 31 - Math.clz32(stops & (~stops + 1)) - bit;
+      stops = words[group + FORWARD_STOPS] & (-2 << bit);
+      while (stops === 0) {
+        group += WORDS;
+        stops = words[group + FORWARD_STOPS];
+      }
+      stops &= ~stops + 1;
+    } else {
+      stops = words[group + BACKWARD_STOPS] & ~(-1 << bit);
+      while (stops === 0) {
+        group -= WORDS;
+        stops = words[group + BACKWARD_STOPS];
+      }
     }
-    let stops = this.backwardStops[word] & ~(-1 << bit);
-    while (stops === 0) stops = this.backwardStops[--word];
-    return bit - ((word << 5) + 31 - Math.clz32(stops));
+    const place = 31 - Math.clz32(stops);
+    const sign = (((words[group + OPEN] >> place) & 1) << 1) - 1;
+    return Math.imul((group << 3) + place - bit, Math.imul(step, sign));
   }
 
   /** Call {@link refresh} afterwards. */
-  setOpen(lane: number, cell: number, open: boolean): void {
-    setBit(this.open, this.bitOf(lane, cell), open);
+  setOpen(bit: number, open: boolean): void {
+    this.write(groupOf(bit) + OPEN, bit, open);
   }
 
-  setMark(lane: number, cell: number, marked: boolean): void {
-    const bit = this.bitOf(lane, cell);
-    setBit(this.marks, bit, marked);
-    this.findStops(bit >> 5);
+  setMark(bit: number, marked: boolean): void {
+    this.write(groupOf(bit) + MARKS, bit, marked);
+    this.findStops(groupOf(bit));
   }
 
   /** Works out the stops in these cells again. */
   refresh(lanes: Span, cells: Span): void {
     for (let lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
-      const last = this.bitOf(lane, cells.first + cells.count - 1) >> 5;
-      for (let word = this.bitOf(lane, cells.first) >> 5; word <= last; word++) this.findStops(word);
+      const last = groupOf(this.bitOf(lane, cells.first + cells.count - 1));
+      for (let group = groupOf(this.bitOf(lane, cells.first)); group <= last; group += WORDS) this.findStops(group);
     }
   }
 
-  private findStops(word: number): void {
-    const { open } = this;
-    let forward = ~open[word] | this.marks[word];
+  private findStops(group: number): void {
+    const { words } = this;
+    const lane = groupOf(this.stride);
+    let forward = ~words[group + OPEN] | words[group + MARKS];
     let backward = forward;
-    for (let side = word - this.wordsPerLane; side <= word + this.wordsPerLane; side += 2 * this.wordsPerLane) {
-      forward |= open[side] & ~((open[side] << 1) | (open[side - 1] >>> 31));
-      backward |= open[side] & ~((open[side] >>> 1) | (open[side + 1] << 31));
+    for (let side = group + OPEN - lane; side <= group + OPEN + lane; side += 2 * lane) {
+      forward |= words[side] & ~((words[side] << 1) | (words[side - WORDS] >>> 31));
+      backward |= words[side] & ~((words[side] >>> 1) | (words[side + WORDS] << 31));
     }
-    this.forwardStops[word] = forward;
-    this.backwardStops[word] = backward;
+    words[group + FORWARD_STOPS] = forward;
+    words[group + BACKWARD_STOPS] = backward;
   }
 
-  private bitOf(lane: number, cell: number): number {
-    return (((lane - this.laneOrigin) * this.wordsPerLane) << 5) + cell - this.cellOrigin;
+  private write(word: number, bit: number, on: boolean): void {
+    this.words[word] = (this.words[word] & ~(1 << bit)) | (Number(on) << bit);
   }
-}
-
-function setBit(words: Int32Array, bit: number, on: boolean): void {
-  words[bit >> 5] = (words[bit >> 5] & ~(1 << bit)) | (Number(on) << bit);
 }

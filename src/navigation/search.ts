@@ -4,7 +4,7 @@ import { Heap } from "./heap.ts";
 import type { JumpGrid } from "./jump-grid.ts";
 import type { Landmarks } from "./landmarks.ts";
 import { ARRIVAL, COST, ESTIMATE, NONE, Nodes, PARENT, SURFACE, UNREACHED, X, Z } from "./nodes.ts";
-import { DIAGONAL, octile, type Site, STRAIGHT } from "./steps.ts";
+import { DIAGONAL, larger, magnitude, octile, type Site, STRAIGHT } from "./steps.ts";
 import type { Gate } from "./surface-tree.ts";
 
 /**
@@ -13,8 +13,9 @@ import type { Gate } from "./surface-tree.ts";
  */
 const GREED = 9;
 /** A diagonal scan leaves the rest to a node of its own after this many cells, which may never be needed. */
-const MAX_DIAGONAL_CELLS = 8;
+const MAX_DIAGONAL_CELLS = 16;
 const STEPS_PER_NODE = 3;
+const CELLS_PER_STEP_LOG2 = 8;
 
 const arrival = (dx: number, dz: number): number => dx + 1 + ((dz + 1) << 2);
 const ANY_DIRECTION = arrival(0, 0);
@@ -59,7 +60,7 @@ export class Search {
   find(start: Site, stages: readonly Stage[], budget: Budget): Path {
     const goal = stages[stages.length - 1].target;
     const grid = this.gridOf(goal.surface);
-    const isLanding = grid.rows.isMarked(goal.z, goal.x);
+    const isLanding = grid.isMarked(goal.x, goal.z);
     this.budget = budget;
     this.gateBehind = undefined;
     this.nodes.clear();
@@ -128,55 +129,69 @@ export class Search {
     this.grid = this.gridOf(this.surface);
     this.budget.spend(STEPS_PER_NODE);
     const { rows } = this.grid;
+    const bit = rows.bitOf(z, x);
 
-    if (dx !== 0) this.scanRow(x, z, dx, cost);
-    if (dz !== 0) this.scanColumn(x, z, dz, cost);
-    if (dx !== 0 && dz !== 0) this.scanDiagonal(x, z, dx, dz, cost);
-    for (let side = -1; side <= 1; side += 2) {
-      if (dx === 0 && dz === 0) {
-        this.scanRow(x, z, side, cost);
-        this.scanColumn(x, z, side, cost);
+    if (dx === 0 && dz === 0) {
+      for (let side = -1; side <= 1; side += 2) {
+        this.scanStraight(x, z, side, 0, cost);
+        this.scanStraight(x, z, 0, side, cost);
         this.scanDiagonal(x, z, side, -1, cost);
         this.scanDiagonal(x, z, side, 1, cost);
-      } else if (dz === 0 && !rows.isOpen(z + side, x - dx) && rows.isOpen(z + side, x)) {
-        // Only round the end of a wall can a turn be part of a shortest path.
-        this.scanColumn(x, z, side, cost);
-        this.scanDiagonal(x, z, dx, side, cost);
-      } else if (dx === 0 && !rows.isOpen(z - dz, x + side) && rows.isOpen(z, x + side)) {
-        this.scanRow(x, z, side, cost);
-        this.scanDiagonal(x, z, side, dz, cost);
+      }
+    } else if (dx !== 0 && dz !== 0) {
+      this.scanStraight(x, z, dx, 0, cost);
+      this.scanStraight(x, z, 0, dz, cost);
+      this.scanDiagonal(x, z, dx, dz, cost);
+    } else {
+      this.scanStraight(x, z, dx, dz, cost);
+      // Only round the end of a wall can a turn be part of a shortest path.
+      for (let side = -1; side <= 1; side += 2) {
+        const turnX = dx === 0 ? side : 0;
+        const turnZ = dx === 0 ? 0 : side;
+        const beside = bit + turnX + Math.imul(turnZ, rows.stride);
+        if (rows.isOpen(beside - dx - Math.imul(dz, rows.stride)) || !rows.isOpen(beside)) continue;
+        this.scanStraight(x, z, turnX, turnZ, cost);
+        this.scanDiagonal(x, z, dx + turnX, dz + turnZ, cost);
       }
     }
-    if (rows.isMarked(z, x)) this.changeSurface(node, x, z);
+    if (rows.isMarked(bit)) this.changeSurface(node, x, z);
   }
 
-  private scanRow(x: number, z: number, dx: number, cost: number): void {
-    const { rows } = this.grid;
-    const cells = rows.distanceToStop(z, x, dx);
-    this.budget.spend(1 + (cells >> 8));
-    if (rows.isOpen(z, x + dx * cells)) this.reach(x + dx * cells, z, cost + STRAIGHT * cells, arrival(dx, 0));
+  private scanStraight(x: number, z: number, dx: number, dz: number, cost: number): void {
+    const { rows, columns } = this.grid;
+    const cells = dz === 0 ? rows.scan(rows.bitOf(z, x), dx) : columns.scan(columns.bitOf(x, z), dz);
+    this.budget.spend(1 + (magnitude(cells) >> CELLS_PER_STEP_LOG2));
+    if (cells > 0) this.reach(x + dx * cells, z + dz * cells, cost + STRAIGHT * cells, arrival(dx, dz));
   }
 
-  private scanColumn(x: number, z: number, dz: number, cost: number): void {
-    const { columns } = this.grid;
-    const cells = columns.distanceToStop(x, z, dz);
-    this.budget.spend(1 + (cells >> 8));
-    if (columns.isOpen(x, z + dz * cells)) this.reach(x, z + dz * cells, cost + STRAIGHT * cells, arrival(0, dz));
-  }
-
+  /** Scans the row and the column from each cell of a diagonal. What they find descends from the diagonal's start. */
   private scanDiagonal(x: number, z: number, dx: number, dz: number, cost: number): void {
-    const { rows } = this.grid;
-    for (let cells = 1; rows.isOpen(z, x + dx) && rows.isOpen(z + dz, x) && rows.isOpen(z + dz, x + dx); cells++) {
+    const { rows, columns } = this.grid;
+    let rowBit = rows.bitOf(z, x);
+    let columnBit = columns.bitOf(x, z);
+    if (!rows.isOpen(rowBit + dx) || !columns.isOpen(columnBit + dz)) return;
+    const rowStep = dx + dz * rows.stride;
+    const columnStep = dz + dx * columns.stride;
+    let steps = 0;
+    for (let cells = 1; rows.isOpen(rowBit + rowStep); cells++) {
+      rowBit += rowStep;
+      columnBit += columnStep;
       x += dx;
       z += dz;
       cost += DIAGONAL;
-      if (cells === MAX_DIAGONAL_CELLS || rows.isMarked(z, x)) {
+      if (cells === MAX_DIAGONAL_CELLS || rows.isMarked(rowBit)) {
         this.reach(x, z, cost, arrival(dx, dz));
-        return;
+        break;
       }
-      this.scanRow(x, z, dx, cost);
-      this.scanColumn(x, z, dz, cost);
+      const across = rows.scan(rowBit, dx);
+      const down = columns.scan(columnBit, dz);
+      steps += 1 + ((magnitude(across) + magnitude(down)) >> CELLS_PER_STEP_LOG2);
+      if (across > 0) this.reach(x + dx * across, z, cost + STRAIGHT * across, arrival(dx, 0));
+      if (down > 0) this.reach(x, z + dz * down, cost + STRAIGHT * down, arrival(0, dz));
+      // A closed cell right alongside: going on would cut its corner.
+      if (across === -1 || down === -1) break;
     }
+    this.budget.spend(steps);
   }
 
   private changeSurface(node: number, x: number, z: number): void {
@@ -212,7 +227,7 @@ export class Search {
   private estimate(x: number, z: number): number {
     const { target, landmarks } = this.stage;
     const direct = octile(target.x - x, target.z - z);
-    return landmarks ? Math.max(direct, landmarks.lowerBound(this.surface, x, z)) : direct;
+    return landmarks ? larger(direct, landmarks.lowerBound(this.surface, x, z)) : direct;
   }
 
   private trace(last: number): Site[] {

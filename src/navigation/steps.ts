@@ -7,11 +7,15 @@ import type { Landing, Spot, Surface } from "../world/surface.ts";
 export const STRAIGHT = 70;
 export const DIAGONAL = 99;
 
+/** `Math.abs` and `Math.max` for 32-bit integers, without the branches that a search would keep mispredicting. */
+export const magnitude = (value: number): number => ((value ^ (value >> 31)) - (value >> 31)) | 0;
+export const larger = (a: number, b: number): number => (a - ((a - b) & ((a - b) >> 31))) | 0;
+
 /** The cost of crossing this many columns and rows of open ground. */
 export function octile(dx: number, dz: number): number {
-  const columns = Math.abs(dx);
-  const rows = Math.abs(dz);
-  return STRAIGHT * Math.max(columns, rows) + (DIAGONAL - STRAIGHT) * Math.min(columns, rows);
+  const columns = magnitude(dx);
+  const rows = magnitude(dz);
+  return (DIAGONAL - STRAIGHT) * (columns + rows) + (2 * STRAIGHT - DIAGONAL) * larger(columns, rows);
 }
 
 /** A spot with whole coordinates, which stands for the cell that it is the north-west corner of. */
