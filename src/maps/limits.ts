@@ -13,6 +13,8 @@ export const LIMITS = {
   /** How far a cell can be from the origin, in metres. */
   coordinate: 16_384,
   levels: 1024,
+  /** Stairs, ramps and dungeon entrances, generated ones included. */
+  flights: 8192,
   groupDepth: 32,
   /** Of a place, a level or a thing. */
   nameLength: 64,

@@ -24,7 +24,9 @@ export async function readMap(file: string, options: MapOptions = {}): Promise<M
   const isGrid = extname(file).toLowerCase() === ".map";
   const contents = isGrid ? await readGrid(file) : await interpretMap(await readTiledMap(file), options);
   const { mask, want } = MEDIA.land;
-  if (!contents.blueprint.levels.some(({ cells }) => cells.some((cell) => (cell & mask) === want))) {
+  const { levels } = contents.blueprint;
+  const startLevels = [levels[0], levels[contents.spawn?.surface ?? 0] ?? levels[0]];
+  if (!startLevels.some(({ cells }) => cells.some((cell) => (cell & mask) === want))) {
     throw new MapError({ file }, `it has no free cell to stand in (${contents.blocked} are blocked).`);
   }
   return contents;

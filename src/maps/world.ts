@@ -122,10 +122,9 @@ export class World {
     this.terrain.apply({ kind: "height", surface, area, height: metres });
   }
 
-  /** Switches a door outright, without the checks of distance, lock and bodies that a character's use has. */
-  setDoor(id: string, state: { readonly open?: boolean; readonly locked?: boolean }): void {
-    const { open, locked } = this.terrain.door(id);
-    this.terrain.apply({ kind: "door", id, open: state.open ?? open, locked: state.locked ?? locked });
+  /** Opens, closes, locks or unlocks a door. Gives false, and changes nothing, if it would close on a body. */
+  setDoor(id: string, state: { readonly open?: boolean; readonly locked?: boolean }): boolean {
+    return this.terrain.setDoor(id, state);
   }
 
   /** A level or a flight of stairs. The ground is named `ground`. */

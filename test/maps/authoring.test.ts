@@ -33,6 +33,11 @@ describe("levels", () => {
     assert.equal(world.surfaceNamed("loft").baseHeight, 8);
   });
 
+  it("takes a layer's class from a property, as Tiled 1.8 has to save it", async () => {
+    const world = await loadLayers([ground, group("loft", [cover("    ....  ")], { properties: { class: "storey" } })]);
+    assert.equal(world.surfaceNamed("loft").floor, 1);
+  });
+
   it("takes water and indoors from tiles, layers and objects", async () => {
     const marks = things(object("water", "", [2, 0, 1, 1]), object("Indoor", "", [3, 0, 2, 1]));
     const world = await loadLayers([tiles("floor", ["~....."]), tiles("sea", [" .    "], { class: "water" }), marks]);
@@ -197,7 +202,7 @@ describe("authoring mistakes", () => {
     [
       "stairs to nowhere",
       [object("stairs", "s", [1, 2, 3, 1], { up: "east" })],
-      /cell 2,2: the stairs "s" leads nowhere/,
+      /cell 2,2: the flight "s" leads nowhere/,
     ],
     [
       "stairs into a wall",
@@ -208,6 +213,12 @@ describe("authoring mistakes", () => {
     ["an unknown level", [object("stairs", "s", [2, 0, 4, 1], { up: "east", to: "atic" })], /cannot lead to "atic"/],
     ["a chair in a wall", [object("chair", "c", [0.5, 3.5])], /cell 0,3: the chair "c" is in a wall/],
     ["a door in a wall", [object("door", "d", [0, 3, 1, 1])], /the door "d" is in a wall/],
+    [
+      "a door over another",
+      [object("door", "a", [1, 1, 2, 1]), object("door", "b", [2, 1, 2, 1])],
+      /"b" overlaps another/,
+    ],
+    ["a door far outside", [object("door", "d", [1e16, 1, 4, 1])], /"d" is off the edge/],
     ["a boat on land", [object("mount", "b", [1.5, 1.5], { mount: "boat" })], /the mount "b" is on land/],
     ["a horse indoors", [object("mount", "h", [6.5, 0.5])], /the mount "h" is indoors/],
     [

@@ -221,6 +221,24 @@ describe("a map that cannot be served", () => {
       () => writeMap([floor({ chunks: [chunk(1e9, 0)] })], { infinite: true }),
       /from the origin; the limit/,
     ],
+    [
+      "has shapes that would take too long to fill",
+      () =>
+        writeMap(
+          [
+            floor(),
+            objects("collision", [
+              {
+                polygon: Array(70_000)
+                  .fill(0)
+                  .map((_, index) => ({ x: index, y: index % 2 ? 65_536 : 0 })),
+              },
+            ]),
+          ],
+          { width: 2, height: 4096 },
+        ),
+      /layer "collision": the map has more than \d+ cells under its shapes/,
+    ],
     ["nests too deep", () => writeMap([floor(), nested(33)]), /nested more than 32 deep/],
     ["has no free cell", () => writeMap([tiles("floor", ["#~"])]), /no free cell/],
   ];

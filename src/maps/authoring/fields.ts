@@ -40,7 +40,8 @@ export class Fields {
   /** `mistake` continues a sentence that starts with the subject. */
   warn(mistake: string): undefined {
     const { layer, at, name, class: kind } = this.subject;
-    const label = `${/^[\w -]{1,32}$/.test(kind) ? kind : "object"}${name ? ` ${quote(name)}` : ""}`;
+    const noun = /^[\w -]{1,32}$/.test(kind) ? kind.replace(/^stairs$/i, "flight") : "object";
+    const label = `${noun}${name ? ` ${quote(name)}` : ""}`;
     this.warnings.push(warningAt(layer, at, `the ${label} ${mistake}`));
   }
 

@@ -1,5 +1,8 @@
 import { finishBlueprint } from "../../world/blueprint.ts";
+import { forEachCell } from "../../world/geometry.ts";
+import type { Door } from "../../world/things.ts";
 import { type Draft, draftOf, finishDraft } from "../draft.ts";
+import { Allowance, LIMITS } from "../limits.ts";
 import { countBlocked } from "../obstacle.ts";
 import type { TiledMap } from "../tiled/tiled-map.ts";
 import type { MapObject, WorldParts } from "../world.ts";
@@ -39,15 +42,7 @@ export async function interpretMap(map: TiledMap, options: MapOptions): Promise<
   );
   const objects = allObjects.filter((object) => object.surface >= 0);
 
-  const flightNames = new Set<string>();
-  for (const object of objects.filter((candidate) => isOfClass(candidate, "stairs", "ramp", "dungeon"))) {
-    const fields = Fields.ofObject(object, warnings);
-    const levelCount = draft.levels.length;
-    const add = isOfClass(object, "dungeon") ? addEntrance : addStairs;
-    add(draft, object, fields.claimName(flightNames, spareName(object)), fields);
-    for (const level of draft.levels.slice(levelCount))
-      levelReader.admit({ file: map.file, layer: object.layer }, level);
-  }
+  addFlights(draft, objects, map.file, levelReader, warnings);
   // Things are checked against the cells that stairs take up, and doors then mark cells of their own.
   finishBlueprint(draft);
   addThings(draft, objects, warnings);
@@ -60,13 +55,45 @@ export async function interpretMap(map: TiledMap, options: MapOptions): Promise<
   return { ...parts, spawn, objects: allObjects, properties: map.properties, warnings, artwork, blocked };
 }
 
+function addFlights(
+  draft: Draft,
+  objects: readonly MapObject[],
+  file: string,
+  levelReader: LevelReader,
+  warnings: string[],
+): void {
+  const names = new Set<string>();
+  const allowance = new Allowance(LIMITS.flights, "flights of stairs");
+  for (const object of objects.filter((candidate) => isOfClass(candidate, "stairs", "ramp", "dungeon"))) {
+    const fields = Fields.ofObject(object, warnings);
+    const [levelCount, flightCount] = [draft.levels.length, draft.flights.length];
+    const add = isOfClass(object, "dungeon") ? addEntrance : addStairs;
+    add(draft, object, fields.claimName(names, spareName(object)), fields);
+
+    const source = { file, layer: object.layer };
+    allowance.spend(source, draft.flights.length - flightCount);
+    for (const level of draft.levels.slice(levelCount)) levelReader.admit(source, level);
+  }
+}
+
 function addThings(draft: Draft, objects: readonly MapObject[], warnings: string[]): void {
   const ids = new Set(draft.things.map((thing) => thing.id));
+  const doorways = new Set<string>();
   for (const object of objects.filter((candidate) => isOfClass(candidate, ...THING_CLASSES))) {
     const fields = Fields.ofObject(object, warnings);
     const thing = readThing(draft.levels[object.surface], object, fields.claimName(ids, spareName(object)), fields);
-    if (thing) draft.things.push(thing);
+    if (thing?.kind === "door" && !claimDoorway(doorways, thing)) fields.warn("overlaps another door; it is left out.");
+    else if (thing) draft.things.push(thing);
   }
+}
+
+/** A cell has one bit for a closed door, so two doors cannot share it. */
+function claimDoorway(taken: Set<string>, { surface, area }: Door): boolean {
+  const cells: string[] = [];
+  forEachCell(area, (x, z) => cells.push(`${surface} ${x},${z}`));
+  if (cells.some((cell) => taken.has(cell))) return false;
+  for (const cell of cells) taken.add(cell);
+  return true;
 }
 
 const spareName = (object: MapObject): string => `${object.class.trim().toLowerCase()}-${object.id}`;

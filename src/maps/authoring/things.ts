@@ -1,6 +1,6 @@
 import { Cell, cellAt, isFree, MEDIA, type Medium } from "../../world/cells.ts";
 import { nearestFit, nudgeClear } from "../../world/collision.ts";
-import { centreOf, forEachCell, headingTo, type Point } from "../../world/geometry.ts";
+import { centreOf, forEachCell, headingTo, overlap, type Point } from "../../world/geometry.ts";
 import { STEP } from "../../world/stairs.ts";
 import type { Level } from "../../world/surface.ts";
 import type { Door, MountPoint, Seat, Thing } from "../../world/things.ts";
@@ -23,15 +23,16 @@ export function readThing(level: Level, object: MapObject, id: string, fields: F
 }
 
 function readDoor(level: Level, { shape, surface }: MapObject, id: string, fields: Fields): Door | undefined {
-  const area = snapToCells(shape);
-  if (Math.max(area.width, area.depth) > MAX_DOOR_SIDE) {
+  const drawn = snapToCells(shape);
+  if (Math.max(drawn.width, drawn.depth) > MAX_DOOR_SIDE) {
     return fields.warn(`is more than ${MAX_DOOR_SIDE} cells wide; it is left out.`);
   }
+  const area = overlap(level, drawn);
   let isPassage = false;
   forEachCell(area, (x, z) => {
     isPassage ||= !(cellAt(level, x, z) & (Cell.Void | Cell.Solid | Cell.Stairs));
   });
-  if (!isPassage) return fields.warn(`is ${obstacleAt(level, area)}; it is left out. A door needs a free cell.`);
+  if (!isPassage) return fields.warn(`is ${obstacleAt(level, drawn)}; it is left out. A door needs a free cell.`);
 
   const door: Door = {
     kind: "door",

@@ -2,7 +2,7 @@ import type { Rect } from "../../world/geometry.ts";
 import type { Chunk } from "../artwork.ts";
 import { Allowance, checkExtent, LIMITS } from "../limits.ts";
 import { MapError, quote, type Source } from "../map-error.ts";
-import type { Properties } from "../properties.ts";
+import { type Properties, propertyOf } from "../properties.ts";
 import { LayerDocument, LayerName, MapDocument, parseAs, readDocument } from "./documents.ts";
 import { ObjectReader, type TiledObject } from "./objects.ts";
 import { decodeChunk, forEachTile } from "./tile-data.ts";
@@ -83,7 +83,7 @@ async function readLayers(file: string, map: MapDocument, tilesets: Tilesets): P
     const layer: Layer = {
       type: document.type,
       name: document.name,
-      class: document.class.trim().toLowerCase(),
+      class: layerClassOf(document),
       properties: document.properties,
       group,
       visible: document.visible && (group?.visible ?? true),
@@ -99,6 +99,12 @@ async function readLayers(file: string, map: MapDocument, tilesets: Tilesets): P
 
   for (const value of map.layers) await read(value, undefined, 0);
   return layers;
+}
+
+/** Layers have no class before Tiled 1.9, so a property can stand in for it. */
+function layerClassOf(layer: LayerDocument): string {
+  const name = layer.class || propertyOf(layer.properties, "class");
+  return typeof name === "string" ? name.trim().toLowerCase() : "";
 }
 
 /** A layer's undecoded data: one piece in a finite map, and any number in an infinite one. */

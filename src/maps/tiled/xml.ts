@@ -19,6 +19,8 @@ const parser = new XMLParser({
   ignorePiTags: true,
   // Also turns on numeric references, which Tiled writes for line breaks and tabs.
   htmlEntities: true,
+  // The parser builds text a character at a time, which takes gigabytes for a large layer. These come back raw.
+  stopNodes: ["..data", "..chunk"],
 });
 
 const LAYER_TYPES = new Map([
@@ -66,7 +68,9 @@ function convert(element: Element): Json {
   return json;
 }
 
-function dataOf({ children, text }: Element): Json {
+function dataOf({ text: raw }: Element): Json {
+  if (!/[<&]/.test(raw)) return { data: raw };
+  const [{ children, text }] = elementsOf(parser.parse(`<raw>${raw}</raw>`));
   if (children[0]?.tag === "chunk") {
     return { chunks: children.map((chunk) => ({ ...chunk.attributes, ...dataOf(chunk) })) };
   }
