@@ -9,8 +9,7 @@ export const COST = 3;
 /** A lower bound on the cost to the target. */
 export const ESTIMATE = 4;
 export const PARENT = 5;
-/** The direction that the node was reached in, or EXPANDED. */
-export const ARRIVAL = 6;
+export const STATE = 6;
 const SLOT = 7;
 const FIELDS = 8;
 

@@ -3,7 +3,7 @@ import { Budget } from "./budget.ts";
 import { Heap } from "./heap.ts";
 import type { JumpGrid } from "./jump-grid.ts";
 import type { Landmarks } from "./landmarks.ts";
-import { ARRIVAL, COST, ESTIMATE, NONE, Nodes, PARENT, SURFACE, UNREACHED, X, Z } from "./nodes.ts";
+import { COST, ESTIMATE, NONE, Nodes, PARENT, STATE, SURFACE, UNREACHED, X, Z } from "./nodes.ts";
 import { DIAGONAL, larger, magnitude, octile, type Site, STRAIGHT } from "./steps.ts";
 import type { Gate } from "./surface-tree.ts";
 
@@ -19,7 +19,9 @@ const CELLS_PER_STEP_LOG2 = 8;
 
 const arrival = (dx: number, dz: number): number => dx + 1 + ((dz + 1) << 2);
 const ANY_DIRECTION = arrival(0, 0);
-const EXPANDED = -1;
+/** A node's state is its direction of arrival and these bits. */
+const WAITING = 16;
+const WAS_EXPANDED = 32;
 
 /** One part of a search. It ends when all of `cells` are reached on the target's surface. */
 export interface Stage {
@@ -101,7 +103,7 @@ export class Search {
     while (frontier.size > 0 && !budget.exhausted) {
       const node = frontier.pop();
       const { fields } = this.nodes;
-      if (fields[node + ARRIVAL] === EXPANDED) continue;
+      if ((fields[node + STATE] & WAITING) === 0) continue;
       const surface = fields[node + SURFACE];
       if (fields[node + ESTIMATE] < leastEstimate && (surface === target.surface || surface === firstSurface)) {
         leastEstimate = fields[node + ESTIMATE];
@@ -121,9 +123,9 @@ export class Search {
     const x = fields[node + X];
     const z = fields[node + Z];
     const cost = fields[node + COST];
-    const dx = (fields[node + ARRIVAL] & 3) - 1;
-    const dz = (fields[node + ARRIVAL] >> 2) - 1;
-    fields[node + ARRIVAL] = EXPANDED;
+    const dx = (fields[node + STATE] & 3) - 1;
+    const dz = ((fields[node + STATE] >> 2) & 3) - 1;
+    fields[node + STATE] = WAS_EXPANDED;
     this.parent = node;
     this.surface = fields[node + SURFACE];
     this.grid = this.gridOf(this.surface);
@@ -215,12 +217,18 @@ export class Search {
     const node = this.nodes.at(this.surface, x, z);
     const { fields } = this.nodes;
     if (cost >= fields[node + COST]) return;
-    if (fields[node + COST] === UNREACHED) fields[node + ESTIMATE] = this.estimate(x, z);
+    if (fields[node + COST] === UNREACHED) {
+      fields[node + ESTIMATE] = this.estimate(x, z);
+      fields[node + STATE] = 0;
+    }
     const estimate = fields[node + ESTIMATE];
+    const wasExpanded = fields[node + STATE] & WAS_EXPANDED;
     fields[node + COST] = cost;
     fields[node + PARENT] = this.parent;
-    fields[node + ARRIVAL] = direction;
-    this.frontier.push(cost + estimate + (estimate >> 7) * GREED, node);
+    fields[node + STATE] = direction | wasExpanded | WAITING;
+    // A second expansion is put off for as long as the promise on length allows, and so is seldom needed.
+    const greed = ((wasExpanded ? cost + estimate : estimate) >> 7) * GREED;
+    this.frontier.push(cost + estimate + greed, node);
     this.budget.spend(STEPS_PER_NODE);
   }
 

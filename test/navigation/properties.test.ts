@@ -56,6 +56,12 @@ function randomBuilding(random, size) {
       locked: random() < 0.2,
     }),
   );
+  // A wall across each level makes some doors matter.
+  for (const [surface, { cells }] of levels.entries()) {
+    const [x, z] = [below(random, size), below(random, size)];
+    for (let row = 0; row < size; row++) cells[row * size + x] = row === z ? 0 : Cell.Solid;
+    doors.push(door(`gate ${surface}`, rect(x, z), { surface, open: random() < 0.5 }));
+  }
   return terrainOf(levels, flights, doors);
 }
 
