@@ -14,6 +14,14 @@ export class Budget {
     this.spent += steps;
   }
 
+  /** Runs `work` on at most this many of the steps that are left. */
+  lend<T>(steps: number, work: (part: Budget) => T): T {
+    const part = new Budget(Math.min(steps, this.limit - this.spent));
+    const result = work(part);
+    this.spent += part.spent;
+    return result;
+  }
+
   get exhausted(): boolean {
     return this.spent >= this.limit;
   }

@@ -20,6 +20,11 @@ export class Heap {
   }
 
   /** The heap must not be empty. */
+  get leastPriority(): number {
+    return this.entries[0];
+  }
+
+  /** The heap must not be empty. */
   pop(): number {
     const { entries } = this;
     const least = entries[1];

@@ -9,6 +9,7 @@ export const COST = 3;
 /** A lower bound on the cost to the target. */
 export const ESTIMATE = 4;
 export const PARENT = 5;
+/** The search's own bits. */
 export const STATE = 6;
 const SLOT = 7;
 const FIELDS = 8;
@@ -52,6 +53,14 @@ export class Nodes {
     fields[node + COST] = UNREACHED;
     fields[node + SLOT] = slot;
     return node;
+  }
+
+  /** An order on nodes that follows from their cells alone. */
+  precedes(a: number, b: number): boolean {
+    const { fields } = this;
+    return (
+      (fields[a + X] - fields[b + X] || fields[a + Z] - fields[b + Z] || fields[a + SURFACE] - fields[b + SURFACE]) < 0
+    );
   }
 
   private slotOf(surface: number, x: number, z: number): number {

@@ -1,10 +1,11 @@
-import { isFree, type Medium } from "../world/cells.ts";
-import { contains } from "../world/geometry.ts";
+import type { Medium } from "../world/cells.ts";
+import { contains, forEachCell } from "../world/geometry.ts";
 import type { Surface } from "../world/surface.ts";
 import type { Change, Terrain } from "../world/terrain.ts";
 import type { Door } from "../world/things.ts";
+import { sidesOf } from "./door-sides.ts";
 import type { Site } from "./steps.ts";
-import { type Zone, Zones } from "./zones.ts";
+import { hasClosedDoor, NO_COMPONENT, type Zone, Zones } from "./zones.ts";
 
 /** Which doors a question about reach lets one through. */
 export const Doors = { AsTheyStand: 0, AllOpen: 1 } as const;
@@ -31,14 +32,15 @@ export class Reach {
   }
 
   follow({ edit, area, surfaces }: Change): void {
-    if (edit.kind === "door") {
-      this.validFrom[Doors.AsTheyStand] = this.nextComponent;
-      return;
-    }
-    for (const { id } of surfaces) {
-      const zones = this.zones[id];
-      zones?.areas.invalidate(area);
-      if (zones) this.stale.add(zones);
+    for (const surface of surfaces) {
+      const zones = this.zones[surface.id];
+      if (!zones) continue;
+      if (edit.kind === "door") {
+        forEachCell(area, (x, z) => this.setShut({ x, z, surface: surface.id }, hasClosedDoor(surface, x, z)));
+      } else {
+        zones.areas.invalidate(area);
+        this.stale.add(zones);
+      }
     }
   }
 
@@ -52,14 +54,10 @@ export class Reach {
     return this.zonesOf(site.surface).at(site);
   }
 
-  isShut({ doorway }: Zone): boolean {
-    return doorway !== undefined && !isFree(this.terrain.surfaces[doorway.surface], this.medium, doorway.x, doorway.z);
-  }
-
   /** The door that shuts a zone, in its present state. */
   doorOf(zone: Zone): Door | undefined {
     const { doorway } = zone;
-    if (!doorway || !this.isShut(zone)) return undefined;
+    if (!doorway || !zone.isShut) return undefined;
     const surface = this.terrain.surfaces[doorway.surface];
     const level = surface.stairs?.landings.find(({ area }) => contains(area, doorway))?.level ?? surface;
     return this.doorsOn(level)
@@ -71,7 +69,7 @@ export class Reach {
   connected(a: Site, b: Site): boolean {
     const from = this.zoneAt(a);
     const to = this.zoneAt(b);
-    if (!from || !to || this.isShut(from)) return false;
+    if (!from || !to || from.isShut) return false;
     return from === to || this.componentOf(from, Doors.AsTheyStand) === to.components[Doors.AsTheyStand];
   }
 
@@ -85,12 +83,24 @@ export class Reach {
       for (const exit of exits) {
         const next = this.zoneAt(exit);
         if (!next || next.components[doors] === component) continue;
-        if (doors === Doors.AsTheyStand && this.isShut(next)) continue;
+        if (doors === Doors.AsTheyStand && next.isShut) continue;
         next.components[doors] = component;
         queue.push(next);
       }
     }
     return component;
+  }
+
+  /** Most doors have a small side, such as a room. Then only that side changes component, and the world is spared. */
+  private setShut(site: Site, isShut: boolean): void {
+    const doorway = this.zoneAt(site);
+    if (!doorway || doorway.isShut === isShut) return;
+    doorway.isShut = true;
+    const { small, large } = sidesOf(doorway, (exit) => this.zoneAt(exit));
+    doorway.isShut = isShut;
+    if (large.length > 1) this.validFrom[Doors.AsTheyStand] = this.nextComponent;
+    const component = isShut ? NO_COMPONENT : (large[0]?.components[Doors.AsTheyStand] ?? NO_COMPONENT);
+    for (const zone of [doorway, ...small]) zone.components[Doors.AsTheyStand] = component;
   }
 
   private doorsOn(level: Surface): readonly Door[] {

@@ -6,13 +6,15 @@ import type { Budget } from "./budget.ts";
 import { JumpGrid } from "./jump-grid.ts";
 import { Landmarks } from "./landmarks.ts";
 import { Reach } from "./reach.ts";
-import { Search, type Stage } from "./search.ts";
+import { type Path, Search, type Stage } from "./search.ts";
 import { Smoother } from "./smooth.ts";
 import { middleOf, type Site, siteOf } from "./steps.ts";
 import { type Gate, SurfaceTree } from "./surface-tree.ts";
 
-/** Metres. Landmarks change which of two good routes is found, and browsers predict nearer goals without them. */
-const MIN_LANDMARK_DISTANCE = 48;
+/** Metres. Browsers predict routes to nearer goals, with no landmarks, and must find what the server finds. */
+const PREDICTED_DISTANCE = 48;
+/** For each stage of a route to such a goal, before it is taken for a detour. */
+const QUICK_STEPS = 1000;
 
 /** Everything needed to find ways in one medium, built on demand for each surface and kept in step with edits. */
 export class Router {
@@ -53,11 +55,20 @@ export class Router {
 
   /** A way to `end`, which must be reachable, for a walker who asked for `goal`. */
   wayTo(from: Spot, end: Spot, goal: Point, budget: Budget): { points: Spot[]; complete: boolean } {
-    const start = siteOf(from);
-    const landmarks = distance(from, goal) > MIN_LANDMARK_DISTANCE ? this.landmarks : undefined;
-    const { sites, complete } = this.search.find(start, this.stagesBetween(start, siteOf(end), landmarks), budget);
+    const isPredicted = distance(from, goal) <= PREDICTED_DISTANCE;
+    const { sites, complete } = this.findPath(siteOf(from), siteOf(end), isPredicted, budget);
     if (!complete && sites.length === 1) return { points: [from], complete };
     return { points: this.smoother.smooth(from, sites, complete ? end : middleOf(sites[sites.length - 1])), complete };
+  }
+
+  /** Landmarks sway a quick search, so a predicted route gets their help only in an exact one. */
+  private findPath(start: Site, end: Site, isPredicted: boolean, budget: Budget): Path {
+    const { search, landmarks } = this;
+    if (!isPredicted) return search.find(start, this.stagesBetween(start, end, landmarks), "quick", budget);
+    const stages = this.stagesBetween(start, end, undefined);
+    const path = budget.lend(QUICK_STEPS * stages.length, (part) => search.find(start, stages, "quick", part));
+    if (path.complete || budget.exhausted) return path;
+    return search.find(start, this.stagesBetween(start, end, landmarks), "exact", budget);
   }
 
   private stagesBetween(start: Site, end: Site, landmarks: Landmarks | undefined): Stage[] {

@@ -8,20 +8,29 @@ import { DIAGONAL, larger, magnitude, octile, type Site, STRAIGHT } from "./step
 import type { Gate } from "./surface-tree.ts";
 
 /**
- * Estimates count this many 128ths extra, which saves most of the work. Nodes reached more cheaply are
- * expanded again, so a path is never more than that, 7.03%, longer than the best.
+ * How a search trades length for work.
+ *
+ * - `quick` overrates what is left by {@link GREED}, and a path is never more than that longer than the best.
+ * - `exact` follows every shortest path and picks one by a fixed rule, so landmarks cannot change the result.
  */
+export type Manner = "quick" | "exact";
+
+/** In 128ths: 7.03%. */
 const GREED = 9;
+/** Keeps a path from changing surface for nothing. */
+const LANDING_COST = 1;
 /** A diagonal scan leaves the rest to a node of its own after this many cells, which may never be needed. */
 const MAX_DIAGONAL_CELLS = 16;
 const STEPS_PER_NODE = 3;
 const CELLS_PER_STEP_LOG2 = 8;
 
-const arrival = (dx: number, dz: number): number => dx + 1 + ((dz + 1) << 2);
+/** One of 11 bits. */
+const arrival = (dx: number, dz: number): number => 1 << (dx + 1 + ((dz + 1) << 2));
 const ANY_DIRECTION = arrival(0, 0);
-/** A node's state is its direction of arrival and these bits. */
-const WAITING = 16;
-const WAS_EXPANDED = 32;
+/** A node's state holds the arrivals that are yet to be followed, then all arrivals at its present cost, then a flag. */
+const ARRIVAL_BITS = 11;
+const WAITING = (1 << ARRIVAL_BITS) - 1;
+const WAS_EXPANDED = 1 << (2 * ARRIVAL_BITS);
 
 /** One part of a search. It ends when all of `cells` are reached on the target's surface. */
 export interface Stage {
@@ -40,12 +49,13 @@ export interface Path {
   readonly complete: boolean;
 }
 
-/** Weighted jump point search on 8-way grids that cuts no corners, and changes surface on landings. */
+/** Jump point search on 8-way grids that cuts no corners, and changes surface on landings. */
 export class Search {
   private readonly gridOf: (surface: number) => JumpGrid;
   private readonly nodes = new Nodes();
   private readonly frontier = new Heap();
   private budget = new Budget();
+  private isExact = false;
   private stage!: Stage;
   private gateBehind: Gate | undefined;
   private mostPromising = NONE;
@@ -59,11 +69,12 @@ export class Search {
   }
 
   /** The last stage's target is the goal, which must be reachable. */
-  find(start: Site, stages: readonly Stage[], budget: Budget): Path {
+  find(start: Site, stages: readonly Stage[], manner: Manner, budget: Budget): Path {
     const goal = stages[stages.length - 1].target;
     const grid = this.gridOf(goal.surface);
     const isLanding = grid.isMarked(goal.x, goal.z);
     this.budget = budget;
+    this.isExact = manner === "exact";
     this.gateBehind = undefined;
     this.nodes.clear();
     grid.setMark(goal.x, goal.z, true);
@@ -100,7 +111,11 @@ export class Search {
     const { target, cells } = this.stage;
     const arrivals: number[] = [];
     let leastEstimate = UNREACHED;
-    while (frontier.size > 0 && !budget.exhausted) {
+    /** No shortest path to any of the arrivals passes a node of higher priority. */
+    let lastPriority = 0;
+    const areAllReached = (): boolean => arrivals.length === cells.width * cells.depth;
+    while (frontier.size > 0 && !(frontier.leastPriority > lastPriority && areAllReached())) {
+      if (budget.exhausted) return [];
       const node = frontier.pop();
       const { fields } = this.nodes;
       if ((fields[node + STATE] & WAITING) === 0) continue;
@@ -109,13 +124,15 @@ export class Search {
         leastEstimate = fields[node + ESTIMATE];
         this.mostPromising = node;
       }
-      if (surface === target.surface && contains(cells, { x: fields[node + X], z: fields[node + Z] })) {
-        if (!arrivals.includes(node)) arrivals.push(node);
-        if (arrivals.length === cells.width * cells.depth) return arrivals;
+      const cell = { x: fields[node + X], z: fields[node + Z] };
+      if (surface === target.surface && contains(cells, cell) && !arrivals.includes(node)) {
+        arrivals.push(node);
+        if (!this.isExact && areAllReached()) break;
+        lastPriority = larger(lastPriority, fields[node + COST] + octile(target.x - cell.x, target.z - cell.z));
       }
       this.expand(node);
     }
-    return [];
+    return arrivals;
   }
 
   private expand(node: number): void {
@@ -123,13 +140,21 @@ export class Search {
     const x = fields[node + X];
     const z = fields[node + Z];
     const cost = fields[node + COST];
-    const dx = (fields[node + STATE] & 3) - 1;
-    const dz = ((fields[node + STATE] >> 2) & 3) - 1;
-    fields[node + STATE] = WAS_EXPANDED;
+    const state = fields[node + STATE];
+    fields[node + STATE] = (state & ~WAITING) | WAS_EXPANDED;
     this.parent = node;
     this.surface = fields[node + SURFACE];
     this.grid = this.gridOf(this.surface);
     this.budget.spend(STEPS_PER_NODE);
+    for (let waiting = state & WAITING; waiting !== 0; waiting &= waiting - 1) {
+      const direction = 31 - Math.clz32(waiting & -waiting);
+      this.scanOnward(x, z, (direction & 3) - 1, (direction >> 2) - 1, cost);
+    }
+    if (this.grid.isMarked(x, z)) this.changeSurface(node, x, z);
+  }
+
+  /** Scans in every direction that a shortest path can take after arriving along (dx, dz). */
+  private scanOnward(x: number, z: number, dx: number, dz: number, cost: number): void {
     const { rows } = this.grid;
     const bit = rows.bitOf(z, x);
 
@@ -156,7 +181,6 @@ export class Search {
         this.scanDiagonal(x, z, dx + turnX, dz + turnZ, cost);
       }
     }
-    if (rows.isMarked(bit)) this.changeSurface(node, x, z);
   }
 
   private scanStraight(x: number, z: number, dx: number, dz: number, cost: number): void {
@@ -210,24 +234,27 @@ export class Search {
     const { fields } = this.nodes;
     this.parent = node;
     this.surface = surface;
-    this.reach(fields[node + X], fields[node + Z], fields[node + COST], ANY_DIRECTION);
+    this.reach(fields[node + X], fields[node + Z], fields[node + COST] + LANDING_COST, ANY_DIRECTION);
   }
 
   private reach(x: number, z: number, cost: number, direction: number): void {
     const node = this.nodes.at(this.surface, x, z);
     const { fields } = this.nodes;
-    if (cost >= fields[node + COST]) return;
-    if (fields[node + COST] === UNREACHED) {
+    const known = fields[node + COST];
+    if (cost > known || (cost === known && !this.isExact)) return;
+    if (known === UNREACHED) {
       fields[node + ESTIMATE] = this.estimate(x, z);
       fields[node + STATE] = 0;
     }
-    const estimate = fields[node + ESTIMATE];
-    const wasExpanded = fields[node + STATE] & WAS_EXPANDED;
+    const state = cost < known ? fields[node + STATE] & WAS_EXPANDED : fields[node + STATE];
+    if (cost < known || this.nodes.precedes(this.parent, fields[node + PARENT])) fields[node + PARENT] = this.parent;
+    if (state & (direction << ARRIVAL_BITS)) return;
     fields[node + COST] = cost;
-    fields[node + PARENT] = this.parent;
-    fields[node + STATE] = direction | wasExpanded | WAITING;
+    fields[node + STATE] = state | direction | (direction << ARRIVAL_BITS);
+
+    const estimate = fields[node + ESTIMATE];
     // A second expansion is put off for as long as the promise on length allows, and so is seldom needed.
-    const greed = ((wasExpanded ? cost + estimate : estimate) >> 7) * GREED;
+    const greed = this.isExact ? 0 : ((state & WAS_EXPANDED ? cost + estimate : estimate) >> 7) * GREED;
     this.frontier.push(cost + estimate + greed, node);
     this.budget.spend(STEPS_PER_NODE);
   }

@@ -1,4 +1,4 @@
-import { indexOf, isFree, type Medium } from "../world/cells.ts";
+import { Cell, cellAt, indexOf, isFree, type Medium } from "../world/cells.ts";
 import { forEachCell, overlap } from "../world/geometry.ts";
 import { STEP } from "../world/stairs.ts";
 import type { Surface } from "../world/surface.ts";
@@ -6,14 +6,21 @@ import type { Door } from "../world/things.ts";
 import { Areas, NO_AREA } from "./areas.ts";
 import { linksOf, type Site, throughDoors } from "./steps.ts";
 
+export const NO_COMPONENT = 0;
+
 /** A connected area of one surface, or one cell of a doorway: a node in the small graph that says what is reachable. */
 export interface Zone {
   readonly doorway: Site | undefined;
+  /** True for the doorway of a closed door. Kept up to date by `Reach`. */
+  isShut: boolean;
   /** Cells of other zones that are one step, or one change of surface, away. Some may be blocked. */
   readonly exits: Site[];
   /** Kept by `Reach`: equal for zones that are connected as the doors stand, and with all doors open. */
   readonly components: [now: number, doorsOpen: number];
 }
+
+export const hasClosedDoor = (surface: Surface, x: number, z: number): boolean =>
+  (cellAt(surface, x, z) & Cell.ClosedDoor) !== 0;
 
 interface Edge {
   readonly from: Site;
@@ -59,7 +66,13 @@ export class Zones {
     if (key === NO_AREA) return undefined;
     let zone = this.byKey.get(key);
     if (!zone) {
-      zone = { doorway: key < 0 ? this.doorways.get(-2 - key) : undefined, exits: [], components: [0, 0] };
+      const doorway = key < 0 ? this.doorways.get(-2 - key) : undefined;
+      zone = {
+        doorway,
+        isShut: hasClosedDoor(this.areas.surface, x, z),
+        exits: [],
+        components: [NO_COMPONENT, NO_COMPONENT],
+      };
       this.byKey.set(key, zone);
     }
     return zone;

@@ -204,6 +204,42 @@ describe("routes on random worlds", () => {
     assert.ok(limited > 100);
   });
 
+  it("take the same long way round to a near goal with and without landmarks", () => {
+    forSeeds(10, (random) => {
+      const rows = randomRows(random, 120, 120, random() * 0.15);
+      const ground = level(rows.map((row, z) => (z < 110 ? `${row.slice(0, 60)}#${row.slice(61)}` : row)));
+      const deck = level(randomRows(random, 120, 120, 0.05));
+      const ramps = [rect(20, 70, 3, 4), rect(90, 80, 4, 2)].map((run) => flight(run, "east", 0, 1));
+      const terrain = terrainOf([ground, deck], ramps.slice(0, below(random, 3)));
+      const [prepared, plain] = [new Navigator(terrain), new Navigator(terrain)];
+      prepared.prepare();
+      for (let round = 0; round < 30; round++) {
+        const [from, to] = [45, 61].map((x) => at(x + below(random, 15), 10 + below(random, 30)));
+        const query = { from, to: { ...to, surface: below(random, 2) }, medium: "land" };
+        assert.deepEqual(prepared.route(query), plain.route(query));
+      }
+    });
+  });
+
+  it("follow every toggle of many doors", () => {
+    forSeeds(20, (random) => {
+      const terrain = randomBuilding(random, 10 + below(random, 40));
+      const navigator = new Navigator(terrain);
+      const ids = [...terrain.things.keys()];
+      for (let round = 0; round < 12; round++) {
+        for (let toggles = below(random, 4); toggles >= 0; toggles--) {
+          const { id, open } = terrain.door(ids.at(-1 - below(random, random() < 0.5 ? 2 : ids.length)) ?? ids[0]);
+          terrain.apply({ kind: "door", id, open: !open, locked: false });
+        }
+        const fresh = new Navigator(terrain);
+        for (let query = 0; query < 40; query++) {
+          const [a, b] = [freeCell(random, terrain), freeCell(random, terrain)];
+          assert.equal(navigator.connected(a, b, "land"), fresh.connected(a, b, "land"));
+        }
+      }
+    });
+  });
+
   it("are the same within 45 m whatever was prepared or edited before", () => {
     forSeeds(15, (random) => {
       const terrain = randomBuilding(random, 70);
