@@ -1,0 +1,44 @@
+import { connect, type Player, RefusedError } from "footfall/client";
+import { askName, closeGate, showProblem, showProgress } from "./ui/gate.ts";
+import { DISCONNECTIONS } from "./ui/wording.ts";
+
+/** In session storage, so that each tab is a character of its own and a reload is the same one. */
+const STORED = { token: "footfall.token", name: "footfall.name" } as const;
+
+const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+async function join(): Promise<Player> {
+  const storedName = sessionStorage.getItem(STORED.name);
+  const token = sessionStorage.getItem(STORED.token);
+  let name = new URLSearchParams(location.search).get("name") ?? storedName;
+  if (token && name === storedName) {
+    try {
+      return await connect(location.origin, { token });
+    } catch (error) {
+      // Only a token that the server does not know is given up. Anything else may pass.
+      if (!(error instanceof RefusedError && error.status === 401)) throw error;
+    }
+  }
+  for (let problem = ""; ; name = null) {
+    name ??= await askName(problem);
+    showProgress("Joining…");
+    try {
+      const me = await connect(location.origin, { name });
+      sessionStorage.setItem(STORED.token, me.token);
+      sessionStorage.setItem(STORED.name, name);
+      return me;
+    } catch (error) {
+      problem = messageOf(error);
+    }
+  }
+}
+
+try {
+  const [me, { play }] = await Promise.all([join(), import("./game.ts")]);
+  me.on("disconnect", ({ reason }) => showProblem(DISCONNECTIONS[reason]));
+  showProgress("Loading the map…");
+  await play(me);
+  closeGate();
+} catch (error) {
+  showProblem(`The game could not start. ${messageOf(error)}`);
+}

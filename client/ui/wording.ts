@@ -1,0 +1,47 @@
+import type { DisconnectReason, Level, MoveResult, Outcome, Reason } from "footfall/client";
+import type { Target } from "../input/picking.ts";
+
+export const DISCONNECTIONS: Record<DisconnectReason, string> = {
+  left: "You have left the game.",
+  replaced: "Your character is now being played in another tab or window.",
+  shutdown: "The server has shut down.",
+  lost: "The connection to the server was lost.",
+};
+
+const OUTCOMES: Partial<Record<Outcome, string>> = {
+  partial: "This is as near as you can get.",
+  blocked: "Something is in the way.",
+  rejected: "You can't do that.",
+  busy: "The server is busy. Try again.",
+};
+
+const REASONS: Partial<Record<Reason, string>> = {
+  door: "A closed door is in the way.",
+  "search-limit": "That is too far to find a way in one go.",
+  "invalid-goal": "You can't go there.",
+  locked: "It is locked.",
+  occupied: "Someone is already there.",
+  "out-of-reach": "That is out of reach.",
+  "in-the-way": "Someone is in the way.",
+  mounted: "Dismount first.",
+  "no-room": "There is no room for that here.",
+  dead: "You are knocked out.",
+};
+
+/** Nothing for an outcome that the player expects. */
+export function wordsFor({ outcome, reason }: Pick<MoveResult, "outcome" | "reason">): string | undefined {
+  return OUTCOMES[outcome] && ((reason && REASONS[reason]) ?? OUTCOMES[outcome]);
+}
+
+/** What a click on a target does. */
+export function hintFor({ thing }: Target): string {
+  if (!thing) return "Attack";
+  if (thing.kind === "door") return thing.open ? "Close" : thing.locked ? "Locked" : "Open";
+  if (thing.kind === "mount") return `Take the ${thing.mount}`;
+  return thing.kind === "bed" ? "Lie down" : "Sit";
+}
+
+export function floorName({ floor, dungeon }: Pick<Level, "floor" | "dungeon">): string {
+  if (floor < 0) return `${dungeon ?? "Underground"}, level ${-floor}`;
+  return floor === 0 ? "Ground" : `Floor ${floor}`;
+}

@@ -1,0 +1,78 @@
+import type { Player } from "footfall/client";
+import type Phaser from "phaser";
+import { pick, type Target } from "../input/picking.ts";
+import type { Art } from "../map/art.ts";
+import { ChunkMaker } from "../map/chunks.ts";
+import { MapView } from "../map/map-view.ts";
+import { Regions } from "../map/regions.ts";
+import { Camera, type ScreenPoint } from "./camera.ts";
+import { Crowd } from "./crowd.ts";
+import { Depths } from "./depths.ts";
+import type { Frame } from "./frame.ts";
+import { Lighting } from "./lighting.ts";
+import { Marks } from "./marks.ts";
+import { Sight } from "./sight.ts";
+import { Things } from "./things.ts";
+
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Everything that is drawn on the canvas. */
+export class WorldView {
+  readonly camera: Camera;
+  readonly sight: Sight;
+  readonly map: MapView;
+  readonly crowd: Crowd;
+  readonly marks: Marks;
+  private readonly things: Things;
+  private readonly lighting: Lighting;
+  private readonly regions: Regions;
+  private readonly me: Player;
+  private lastFrameMs = performance.now();
+
+  constructor(scene: Phaser.Scene, me: Player, art: Art) {
+    this.me = me;
+    const depths = new Depths(me.terrain);
+    this.camera = new Camera(scene, me.pose());
+    this.regions = new Regions((x, z) => me.map.region(x, z), art, me.terrain.bounds);
+    this.sight = new Sight(me.terrain, this.regions, me.pose());
+    this.map = new MapView(
+      this.regions,
+      new ChunkMaker(scene, art, this.sight, depths),
+      this.sight,
+      art.tilesets.reach,
+    );
+    this.crowd = new Crowd(scene, me, this.sight, depths);
+    this.things = new Things(scene, this.sight, depths);
+    this.lighting = new Lighting(scene, this.sight, depths);
+    this.marks = new Marks(scene, this.sight, depths);
+  }
+
+  draw(): Frame {
+    // Not Phaser's delta, which is smoothed and capped: after a frozen frame everything should simply be in place.
+    const timeMs = performance.now();
+    const deltaMs = timeMs - this.lastFrameMs;
+    this.lastFrameMs = timeMs;
+    const pose = this.me.pose();
+    this.camera.follow(pose, reducedMotion.matches ? Number.POSITIVE_INFINITY : deltaMs);
+    const frame = { timeMs, deltaMs, tileTimeMs: reducedMotion.matches ? 0 : timeMs, view: this.camera.view, pose };
+
+    this.regions.follow(frame.view);
+    this.sight.moveTo(pose);
+    this.map.update(frame);
+    this.crowd.update(frame);
+    this.things.update(frame, this.crowd.seen);
+    this.lighting.update(frame, (metres) => this.camera.snap(metres));
+    this.marks.clear();
+    this.marks.drawPath(this.me.path(), frame);
+    return frame;
+  }
+
+  /** What a click there would use or attack: only what is on the player's floor. */
+  targetAt(point: ScreenPoint): Target | undefined {
+    const { floor } = this.sight.level;
+    const { self, terrain } = this.me;
+    const things = this.things.seen.filter(({ surface }) => terrain.surfaces[surface].floor === floor);
+    const others = this.crowd.seen.filter(({ character, pose }) => character !== self && pose.floor === floor);
+    return pick(this.camera.toWorld(point), things, others);
+  }
+}
