@@ -16,6 +16,8 @@ export interface Change {
 }
 
 interface TerrainEvents {
+  /** Whoever has a body in the doorway calls `object`. */
+  closing: [door: Door, object: () => void];
   /** The last moment at which the world is as it was. */
   changing: [Change];
   changed: [Change];
@@ -56,6 +58,16 @@ export class Terrain extends EventEmitter<TerrainEvents> {
     const thing = this.things.get(id);
     if (thing?.kind !== "door") throw new RangeError(`The world has no door with the id "${id}".`);
     return thing;
+  }
+
+  /** Gives false, and changes nothing, if the door would close on a body. */
+  setDoor(id: string, state: { readonly open?: boolean; readonly locked?: boolean }): boolean {
+    const door = this.door(id);
+    const { open = door.open, locked = door.locked } = state;
+    let isClear = true;
+    if (door.open && !open) this.emit("closing", door, () => (isClear = false));
+    if (isClear) this.apply({ kind: "door", id, open, locked });
+    return isClear;
   }
 
   apply(edit: Edit): void {

@@ -1,0 +1,20 @@
+import { createRequire } from "node:module";
+import { Command } from "commander";
+
+import { checkCommand } from "./check.ts";
+import { serveCommand } from "./serve.ts";
+
+const manifest: { description: string; version: string } = createRequire(import.meta.url)("../../package.json");
+
+const program = new Command("footfall")
+  .description(manifest.description)
+  .version(manifest.version)
+  .addCommand(serveCommand())
+  .addCommand(checkCommand());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`footfall: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+}

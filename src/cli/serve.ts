@@ -1,0 +1,72 @@
+import { fileURLToPath } from "node:url";
+import { Command, InvalidArgumentError } from "commander";
+import type { RequestHandler } from "express";
+import { loadWorld } from "../maps/load-world.ts";
+import type { Point } from "../world/geometry.ts";
+import { blockedLayerOption } from "./map-options.ts";
+
+const DEMO_MAP = fileURLToPath(new URL("../../maps/demo/world.tmj", import.meta.url));
+
+interface ServeFlags {
+  readonly port: number;
+  readonly host: string;
+  readonly data: string;
+  readonly spawn?: Point;
+  readonly latency?: number;
+  readonly loadTest?: boolean;
+  readonly blockedLayer?: string[];
+}
+
+/** `page` takes the place of the built page. */
+export function serveCommand(page?: RequestHandler): Command {
+  return new Command("serve")
+    .summary("serve a world and its page")
+    .description("Serve a world, the page that plays it, /monitor, /healthz and /metrics.")
+    .argument("[map]", "a Tiled map (.tmx, .tmj, .json) or a Moving AI .map; without it, the demo")
+    .option("--port <number>", "the port to listen on; 0 takes any free one", parseNumber, 2567)
+    .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
+    .option("--data <dir>", "where to keep what outlives a restart", ".footfall")
+    .option("--spawn <x,z>", "where new characters start, in cells", parsePoint)
+    .option("--latency <round-trip-ms>", "delay every connection, to feel the game from afar", parseNumber)
+    .option("--load-test", "scatter spawns over the map and lift the limit on logins per address")
+    .addOption(blockedLayerOption())
+    .addHelpText(
+      "after",
+      `
+Environment:
+  FOOTFALL_MONITOR_PASSWORD  for /monitor and /metrics; else one is generated and printed
+  FOOTFALL_SECRET            signs tokens, 32 characters or more; else one is kept in --data
+
+Examples:
+  footfall serve
+  footfall serve town.tmx --spawn 12,30 --latency 200`,
+    )
+    .action((map: string | undefined, flags: ServeFlags) => serve(map ?? DEMO_MAP, flags, page));
+}
+
+async function serve(
+  map: string,
+  { blockedLayer, latency, ...flags }: ServeFlags,
+  page?: RequestHandler,
+): Promise<void> {
+  const world = await loadWorld(map, { blockedLayer });
+  // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
+  const { createServer } = await import("../server/create-server.ts");
+  const server = await createServer({ ...flags, world, latencyMs: latency, page });
+  for (const warning of world.warnings) console.warn(`warning: ${warning}`);
+  const password = process.env.FOOTFALL_MONITOR_PASSWORD ? "as set" : server.monitorPassword;
+  console.log(`Footfall is running at ${server.url}`);
+  console.log(`Monitor: ${server.url}/monitor (any user name; password ${password})`);
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => server.close().then(() => process.exit()));
+}
+
+function parseNumber(text: string): number {
+  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Expected a number.");
+  return Number(text);
+}
+
+function parsePoint(text: string): Point {
+  const parts = text.split(",");
+  if (parts.length !== 2) throw new InvalidArgumentError("Expected two numbers, such as 12,30.");
+  return { x: parseNumber(parts[0]), z: parseNumber(parts[1]) };
+}

@@ -1,0 +1,13 @@
+export { loadWorld, type MapOptions, type TileInfo } from "./maps/load-world.ts";
+export { MapError } from "./maps/map-error.ts";
+export type { Cells, MapObject, Place, RouteEnd, World } from "./maps/world.ts";
+export { DEFAULT_GAITS, type Gait } from "./movement/gait.ts";
+export type { Pose } from "./movement/plan.ts";
+export type { Route } from "./navigation/route.ts";
+export { createServer, type FootfallServer } from "./server/create-server.ts";
+export type { CharacterSummary, Destination } from "./server/game-api.ts";
+export { type LinkConditions, type LinkSimulator, simulateLink } from "./server/link-simulator.ts";
+export type { ServerOptions } from "./server/options.ts";
+export type { Point, Rect } from "./world/geometry.ts";
+export type { Position, Spot, Surface } from "./world/surface.ts";
+export type { Door, MountPoint, Seat, Thing } from "./world/things.ts";

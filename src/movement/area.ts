@@ -1,0 +1,127 @@
+import { MEDIA } from "../world/cells.ts";
+import { fits, nearestFit } from "../world/collision.ts";
+import { distance, distanceToRect } from "../world/geometry.ts";
+import type { Spot } from "../world/surface.ts";
+import type { Change, Terrain } from "../world/terrain.ts";
+import { type Character, newCharacter } from "./character.ts";
+import type { Clock } from "./clock.ts";
+import { Doors } from "./doors.ts";
+import type { Gaits } from "./gait.ts";
+import { Movers } from "./movers.ts";
+import type { Ending } from "./outcome.ts";
+import { stanceAt } from "./plan.ts";
+import { placedPlan, retimed, SWEEP_RADIUS } from "./plan-edits.ts";
+import { type RequestOptions, Requests } from "./requests.ts";
+import { leaveSeat } from "./seats.ts";
+
+/** How far a body is moved to get it out of a wall, before the spawn is the better place. */
+const RESCUE_RANGE_M = 32;
+const SPEED_FACTORS = { min: 0.1, max: 10 };
+
+export interface AreaOptions extends RequestOptions {
+  readonly terrain: Terrain;
+  readonly clock: Clock;
+  readonly gaits: Gaits;
+  readonly spawnSpot: () => Spot;
+}
+
+/** The simulation of one area: who is in it, what the server does to them, and how they meet a changing world. */
+export class Area {
+  readonly movers: Movers;
+  /** What the characters themselves ask for. */
+  readonly requests: Requests;
+  readonly spawnSpot: () => Spot;
+  private readonly doors: Doors;
+
+  constructor(options: AreaOptions) {
+    this.movers = new Movers(options.terrain, options.gaits, options.clock);
+    this.doors = new Doors(this.movers);
+    this.requests = new Requests(this.movers, this.doors, options);
+    this.spawnSpot = options.spawnSpot;
+    options.terrain.on("changing", this.onChanging).on("changed", this.onChanged);
+  }
+
+  add(id: string, name: string, spot = this.spawnSpot()): Character {
+    const { movers } = this;
+    const character = newCharacter(id, name, placedPlan(movers.terrain, spot, Math.PI / 2, movers.now()));
+    movers.characters.set(id, character);
+    return character;
+  }
+
+  /** Frees the character's seat too, since that is held by nothing but its record. */
+  remove(character: Character): void {
+    this.requests.endAll(character, { outcome: "disconnected" });
+    this.movers.characters.delete(character.id);
+  }
+
+  tick(now: number): void {
+    for (const character of this.movers.characters.values()) {
+      this.movers.advance(character, now);
+      this.requests.renewSteering(character, now);
+    }
+  }
+
+  /** Puts a character at the nearest spot where it fits, on foot if its mount cannot be there. */
+  teleport(character: Character, spot: Spot): void {
+    this.movers.advance(character, this.movers.now());
+    this.relocate(character, spot, { outcome: "stopped", reason: "teleported" });
+  }
+
+  /** Scales the character's speeds from this instant, without leaving its path. */
+  setSpeed(character: Character, factor: number): void {
+    const { min, max } = SPEED_FACTORS;
+    if (!(factor >= min && factor <= max))
+      throw new RangeError(`A speed factor is from ${min} to ${max}; got ${factor}.`);
+    const { movers } = this;
+    const now = movers.now();
+    movers.advance(character, now);
+    const plan = retimed(movers.terrain, character.plan, now, factor / character.speedFactor);
+    character.speedFactor = factor;
+    this.requests.changePace(character, plan, now);
+  }
+
+  /** Death: the character drops where it is. */
+  fall(character: Character): void {
+    const now = this.movers.now();
+    this.movers.advance(character, now);
+    leaveSeat(character);
+    character.posture = "dead";
+    this.requests.halt(character, now, { outcome: "stopped", reason: "dead" });
+  }
+
+  dispose(): void {
+    for (const character of this.movers.characters.values()) this.remove(character);
+    this.movers.terrain.off("changing", this.onChanging).off("changed", this.onChanged);
+    this.doors.dispose();
+  }
+
+  /** Whoever has passed by now has passed, whatever is about to appear there. */
+  private readonly onChanging = (): void => this.movers.advanceAll(this.movers.now());
+
+  private readonly onChanged = ({ edit, area, surfaces }: Change): void => {
+    const { movers } = this;
+    for (const character of movers.characters.values()) {
+      const stance = stanceAt(character.plan, character.sweptUntil);
+      const surface = movers.terrain.surfaces[stance.surface];
+      if (distanceToRect(stance, area) > 1 || !surfaces.includes(surface)) continue;
+      const medium = MEDIA[movers.gaitOf(character).medium];
+      if (!fits(surface, medium, stance, SWEEP_RADIUS)) this.relocate(character, stance, { outcome: "blocked" });
+      else if (edit.kind === "height") movers.emit("changed", character);
+    }
+  };
+
+  private relocate(character: Character, spot: Spot, ending: Ending): void {
+    const { movers } = this;
+    const now = movers.now();
+    const surface = movers.terrain.surfaces[spot.surface];
+    const { heading } = movers.stanceOf(character, now);
+    const onFoot = nearestFit(surface, MEDIA.land, spot, RESCUE_RANGE_M);
+    const mounted = nearestFit(surface, MEDIA[movers.gaitOf(character).medium], spot, RESCUE_RANGE_M);
+    const keepsMount = mounted && (!onFoot || distance(spot, mounted) <= distance(spot, onFoot) + 1);
+    if (!keepsMount) character.mount = undefined;
+    const point = keepsMount ? mounted : onFoot;
+    leaveSeat(character);
+    movers.place(character, point ? { x: point.x, z: point.z, surface: surface.id } : this.spawnSpot(), heading, now);
+    this.requests.endAll(character, ending);
+  }
+}

@@ -1,0 +1,50 @@
+import type { Area } from "./area.ts";
+import { type Character, FULL_HEALTH } from "./character.ts";
+import { withinReach } from "./reach.ts";
+
+export const ATTACK_MS = 500;
+const ATTACK_RANGE = 2;
+const ATTACK_DAMAGE = 10;
+const RESPAWN_MS = 5000;
+
+export type ActionResult =
+  | { readonly done: true; readonly reason?: undefined }
+  | {
+      readonly done: false;
+      readonly reason: "unknown-action" | "unknown-target" | "dead" | "too-soon" | "out-of-reach" | "disconnected";
+    };
+
+/** Judges a blow by where both characters are at this instant, not at the last tick. */
+export function attack(area: Area, attacker: Character, targetId: string): ActionResult {
+  const { movers } = area;
+  const now = movers.now();
+  const target = movers.characters.get(targetId);
+  if (!target || target === attacker) return { done: false, reason: "unknown-target" };
+  if (attacker.posture === "dead" || target.posture === "dead") return { done: false, reason: "dead" };
+  if (attacker.action && now < attacker.action.time + ATTACK_MS) return { done: false, reason: "too-soon" };
+
+  attacker.action = { name: "attack", time: now };
+  movers.emit("changed", attacker);
+  if (!withinReach(movers.terrain, movers.poseOf(attacker, now), movers.poseOf(target, now), ATTACK_RANGE)) {
+    return { done: false, reason: "out-of-reach" };
+  }
+  changeHealth(area, target, -ATTACK_DAMAGE);
+  return { done: true };
+}
+
+/** Heals or harms the living. At 0 the character falls, and comes back at the spawn a little later. */
+export function changeHealth(area: Area, character: Character, amount: number): void {
+  if (!Number.isInteger(amount)) throw new RangeError(`Health changes by whole points; got ${amount}.`);
+  if (character.posture === "dead") return;
+  character.health = Math.min(Math.max(character.health + amount, 0), FULL_HEALTH);
+  if (character.health === 0) area.fall(character);
+  else area.movers.emit("changed", character);
+}
+
+/** Called every tick. A dead character's plan dates from its fall. */
+export function respawnIfDue(area: Area, character: Character, now: number): void {
+  if (character.posture !== "dead" || now < character.plan.start.time + RESPAWN_MS) return;
+  character.posture = "standing";
+  character.health = FULL_HEALTH;
+  area.teleport(character, area.spawnSpot());
+}

@@ -1,0 +1,78 @@
+import type { Posture } from "../movement/character.ts";
+import type { ActionResult } from "../movement/combat.ts";
+import type { Gaits } from "../movement/gait.ts";
+import type { Ending } from "../movement/outcome.ts";
+import type { Pose } from "../movement/plan.ts";
+import type { Steering } from "../movement/steer.ts";
+import type { Blueprint } from "../world/blueprint.ts";
+
+/** A client that sends more in one second is dropped. */
+export const MAX_MESSAGES_PER_SECOND = 300;
+export const MAX_NAME_LENGTH = 24;
+/** Of a place or a thing. */
+export const MAX_ID_LENGTH = 256;
+
+/** WebSocket close codes. */
+export const Close = { left: 4000, shutdown: 4001, misbehaved: 4002, replaced: 4100 } as const;
+
+/** None of these carries a position, velocity, height or floor of a character, or a time that the server uses. */
+export interface ClientMessages {
+  move: { id: number; x: number; z: number; sprint: boolean };
+  travel: { id: number; place: string; sprint: boolean };
+  interact: { id: number; thing: string; sprint: boolean };
+  steer: { id: number } & Steering;
+  stop: { id: number };
+  stand: { id: number };
+  /** Actions are numbered apart from movement requests. */
+  act: { id: number; action: string; target: string };
+  /** The number comes back untouched. */
+  ping: number;
+}
+
+export interface TimedPose extends Pose {
+  readonly time: number;
+}
+
+/** The owner's whole plan, with the pose at `time`. */
+export interface Approval extends TimedPose {
+  /** The request that this answers; absent on a renewal, and when the server acts by itself. */
+  readonly id?: number;
+  readonly plan: string;
+  readonly jumps: number;
+  /** These three are absent when on foot, at normal speed and standing. */
+  readonly mount?: string;
+  readonly speedFactor?: number;
+  readonly posture?: Posture;
+}
+
+export interface ServerMessages {
+  plan: Approval;
+  outcome: Ending & { id: number; pose: Pose };
+  acted: ActionResult & { id: number };
+  progress: TimedPose;
+  pong: [ping: number, time: number];
+}
+
+export interface JoinOptions {
+  readonly token: string;
+  /** Asks for a `progress` message on every tick while moving. */
+  readonly progress?: boolean;
+}
+
+export interface Identity {
+  readonly id: string;
+  readonly name: string;
+}
+
+/** The answer to `POST /login`. */
+export interface Login extends Identity {
+  readonly token: string;
+  /** The map's files are under `/maps/<mapHash>/`. */
+  readonly mapHash: string;
+}
+
+/** The map's file `world`, as MessagePack. */
+export interface WorldFile {
+  readonly blueprint: Blueprint;
+  readonly gaits: Gaits;
+}

@@ -1,0 +1,39 @@
+import { type SchemaType, schema, t } from "@colyseus/schema";
+
+/** What everyone in the room knows of a character. The pose is that at `time`; `plan` goes on from it. */
+export const CharacterState = schema(
+  {
+    name: t.string(),
+    x: t.float32(),
+    y: t.float32(),
+    z: t.float32(),
+    floor: t.int8(),
+    heading: t.float32(),
+    time: t.float64(),
+    plan: t.string(),
+    jumps: t.uint8(),
+    posture: t.string(),
+    /** Empty on foot. */
+    mount: t.string(),
+    health: t.uint8(),
+    action: t.string(),
+    actionTime: t.float64(),
+  },
+  "CharacterState",
+);
+export type CharacterState = SchemaType<typeof CharacterState>;
+
+/** An edit to the world, as JSON. Edits are applied in the order of their versions. */
+export const EditState = schema({ edit: t.string(), version: t.uint32(), time: t.float64() }, "EditState");
+export type EditState = SchemaType<typeof EditState>;
+
+export const RegionState = schema(
+  {
+    characters: t.map(CharacterState),
+    edits: t.map(EditState),
+    /** The version of the newest edit. */
+    version: t.uint32(),
+  },
+  "RegionState",
+);
+export type RegionState = SchemaType<typeof RegionState>;

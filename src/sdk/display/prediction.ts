@@ -1,0 +1,113 @@
+import type { Gait } from "../../movement/gait.ts";
+import { destinationOf, type Goal, isAtHand, planJourney, SEARCH_INTERVAL_MS } from "../../movement/goals.ts";
+import { endTimeOf, type Plan } from "../../movement/plan.ts";
+import { planUntil, splice, standingPlan, takeOver } from "../../movement/plan-edits.ts";
+import { isNewer } from "../../movement/request-id.ts";
+import { planSteering, STRETCH_MS, type Steering } from "../../movement/steer.ts";
+import { MEDIA } from "../../world/cells.ts";
+import type { Surroundings } from "./track.ts";
+
+/** How far the display may run ahead of what the server has approved. */
+export const MAX_PREDICTION_MS = 500;
+/** A few milliseconds of a frame. A longer search is left to the server. */
+const PREDICTION_SEARCH_BUDGET = 50_000;
+
+export type Input =
+  | { readonly kind: "goal"; readonly goal: Goal }
+  | { readonly kind: "steer"; readonly steering: Steering }
+  | { readonly kind: "stop" }
+  /** Its effect depends on something that only the server knows, such as where a place is. */
+  | { readonly kind: "unknown" };
+
+interface Guess {
+  readonly id: number;
+  readonly input: Input;
+  /** The server's time at which the request should arrive, and at which it should take effect. */
+  readonly arrivesAt: number;
+  readonly startsAt: number;
+  /** The display's time when it was made. */
+  readonly shownAt: number;
+}
+
+/** Replays unanswered inputs on top of the approved plan, with the server's own route and motion code. */
+export class Prediction {
+  private readonly surroundings: Surroundings;
+  private unanswered: Guess[] = [];
+  /** The direction that the approved plan serves. */
+  private held: Guess | undefined;
+  private lastSearchAt = -Infinity;
+
+  constructor(surroundings: Surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  add(id: number, input: Input, arrival: number, shownAt: number): void {
+    const arrivesAt = Math.round(arrival);
+    let startsAt = arrivesAt;
+    if (input.kind === "goal") {
+      // The server spaces searches out, and a goal that is still waiting gives its turn to the next.
+      if (this.lastSearchAt <= arrivesAt)
+        this.lastSearchAt = Math.max(arrivesAt, this.lastSearchAt + SEARCH_INTERVAL_MS);
+      startsAt = this.lastSearchAt;
+    }
+    this.unanswered.push({ id, input, arrivesAt, startsAt, shownAt });
+  }
+
+  /** The server has a plan for this request, so it is done with all before it. */
+  answered(id: number): void {
+    this.held = this.unanswered.find((guess) => guess.id === id);
+    this.unanswered = this.unanswered.filter((guess) => isNewer(guess.id, id));
+  }
+
+  /** Tells whether the request had not been answered yet. */
+  ended(id: number): boolean {
+    if (this.held?.id === id) this.held = undefined;
+    const count = this.unanswered.length;
+    this.unanswered = this.unanswered.filter((guess) => guess.id !== id);
+    return this.unanswered.length < count;
+  }
+
+  /** What the server should make of the approved plan once it has every input. */
+  expected(approved: Plan, gait: Gait): Plan {
+    const { terrain } = this.surroundings;
+    const held = this.held?.input;
+    let plan =
+      held?.kind === "steer"
+        ? planSteering(terrain, gait, approved, held.steering, endTimeOf(approved) + MAX_PREDICTION_MS)
+        : approved;
+    let time = approved.start.time;
+    for (const [index, { input, startsAt }] of this.unanswered.entries()) {
+      if (this.unanswered[index + 1]?.arrivesAt < startsAt) continue;
+      time = Math.max(time, startsAt);
+      const next = this.planFor(
+        input,
+        { start: takeOver(terrain, MEDIA[gait.medium], plan, time), segments: [] },
+        gait,
+      );
+      if (next) plan = splice(plan, next);
+    }
+    return plan;
+  }
+
+  /** The part of the expected plan that may be drawn. */
+  drawable(expected: Plan): Plan {
+    const oldest = this.unanswered.find(({ input }) => input.kind !== "unknown");
+    const newest = this.unanswered.at(-1);
+    if (!oldest || !newest) return expected;
+    // A stop halts the picture where it is, a little short, so that the answer can only move it forward.
+    const stopAt = newest.input.kind === "stop" ? Math.ceil(newest.shownAt) : Infinity;
+    return planUntil(expected, Math.min(stopAt, oldest.shownAt + MAX_PREDICTION_MS));
+  }
+
+  private planFor(input: Input, from: Plan, gait: Gait): Plan | undefined {
+    const { terrain, navigator } = this.surroundings;
+    const { start } = from;
+    if (input.kind === "unknown") return undefined;
+    if (input.kind === "steer") return planSteering(terrain, gait, from, input.steering, start.time + STRETCH_MS);
+    if (input.kind === "stop" || isAtHand(terrain, start, input.goal)) return standingPlan(start);
+    const to = destinationOf(terrain, gait, start, input.goal.target);
+    const route = navigator.route({ from: start, to, medium: gait.medium, budget: PREDICTION_SEARCH_BUDGET });
+    if (route.outcome === "rejected" || route.reason === "search-limit") return undefined;
+    return planJourney(terrain, gait, start, input.goal, route).plan;
+  }
+}

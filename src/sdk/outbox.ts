@@ -1,0 +1,94 @@
+import type { Clock } from "../movement/clock.ts";
+import type { Ending } from "../movement/outcome.ts";
+import type { Pose } from "../movement/plan.ts";
+import { nextRequestId } from "../movement/request-id.ts";
+
+/** Together well under the server's limit, so that no use of this library gets a player dropped. */
+const BURST = 120;
+const PER_SECOND = 100;
+
+/** How a request ended, and where the server had the character then. */
+export interface MoveResult extends Ending {
+  readonly pose: Pose;
+}
+
+interface Unsent {
+  readonly send: (id: number) => void;
+  readonly resolve: (result: MoveResult) => void;
+  cancel?: () => void;
+}
+
+/** Numbers and paces movement requests, and gives each its one outcome. */
+export class Outbox {
+  private readonly clock: Clock;
+  private readonly pose: () => Pose;
+  private readonly open = new Map<number, (result: MoveResult) => void>();
+  private unsent: Unsent | undefined;
+  private lastId: number;
+  /** When the allowance of messages will be whole again. */
+  private restedAt = -Infinity;
+  private isClosed = false;
+
+  constructor(clock: Clock, pose: () => Pose, lastId = 0) {
+    this.clock = clock;
+    this.pose = pose;
+    this.lastId = lastId;
+  }
+
+  /** Sends at once if it may. If not it waits, and the next request ends it with `displaces`. */
+  submit(send: (id: number) => void, displaces: Ending, notBefore = -Infinity): Promise<MoveResult> {
+    if (this.isClosed) return Promise.resolve(this.result({ outcome: "disconnected" }));
+    this.dropUnsent(displaces);
+    return new Promise((resolve) => {
+      const request: Unsent = { send, resolve };
+      const due = Math.max(notBefore, this.allowedAt());
+      this.unsent = request;
+      if (due <= this.clock.now()) this.flush(request);
+      else request.cancel = this.clock.at(due, () => this.flush(request));
+    });
+  }
+
+  /** Takes one message from the allowance, if any is left. */
+  spend(): boolean {
+    if (this.allowedAt() > this.clock.now()) return false;
+    this.charge();
+    return true;
+  }
+
+  settle(id: number, result: MoveResult): void {
+    this.open.get(id)?.(result);
+    this.open.delete(id);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.dropUnsent({ outcome: "disconnected" });
+    for (const id of this.open.keys()) this.settle(id, this.result({ outcome: "disconnected" }));
+  }
+
+  private allowedAt(): number {
+    return this.restedAt - (BURST * 1000) / PER_SECOND;
+  }
+
+  private charge(): void {
+    this.restedAt = Math.max(this.restedAt, this.clock.now()) + 1000 / PER_SECOND;
+  }
+
+  private flush({ send, resolve }: Unsent): void {
+    this.unsent = undefined;
+    this.charge();
+    this.lastId = nextRequestId(this.lastId);
+    this.open.set(this.lastId, resolve);
+    send(this.lastId);
+  }
+
+  private dropUnsent(ending: Ending): void {
+    this.unsent?.cancel?.();
+    this.unsent?.resolve(this.result(ending));
+    this.unsent = undefined;
+  }
+
+  private result(ending: Ending): MoveResult {
+    return { ...ending, pose: this.pose() };
+  }
+}

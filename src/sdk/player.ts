@@ -1,0 +1,278 @@
+import { EventEmitter } from "eventemitter3";
+import type { Clock } from "../movement/clock.ts";
+import type { ActionResult } from "../movement/combat.ts";
+import type { Target } from "../movement/goals.ts";
+import type { Pose } from "../movement/plan.ts";
+import {
+  type ClientMessages,
+  type Identity,
+  MAX_ID_LENGTH,
+  type ServerMessages,
+  type TimedPose,
+  type WorldFile,
+} from "../protocol/messages.ts";
+import type { RegionState } from "../protocol/state.ts";
+import { contains, type Point } from "../world/geometry.ts";
+import type { Position } from "../world/surface.ts";
+import type { Terrain } from "../world/terrain.ts";
+import type { Character } from "./display/character.ts";
+import { OwnCharacter } from "./display/own-character.ts";
+import type { Input } from "./display/prediction.ts";
+import { Helm, type SteerInput } from "./helm.ts";
+import type { DisconnectReason, Link } from "./link.ts";
+import type { MapSource } from "./map-source.ts";
+import { type MoveResult, Outbox } from "./outbox.ts";
+import { Replica } from "./replica.ts";
+import { ServerClock } from "./server-clock.ts";
+
+export interface MoveOptions {
+  readonly sprint?: boolean;
+}
+
+export interface Diagnostics {
+  readonly roundTripMs: number;
+  /** Received, over about the last second. */
+  readonly bytesPerSecond: number;
+  /** How far the last prediction was from its answer, before any blending. */
+  readonly correctionM: number;
+  readonly serverPose: Pose;
+}
+
+export interface PlayerParts {
+  readonly link: Link;
+  readonly clock: Clock;
+  readonly world: WorldFile;
+  readonly map: MapSource;
+  readonly identity: Identity;
+  readonly token: string;
+  readonly prediction: boolean;
+}
+
+interface PlayerEvents {
+  /** The server has approved a plan: an answer, a renewed stretch, or a move of its own. */
+  plan: [];
+  /** Every tick while moving, if `connect` was asked for it. */
+  progress: [pose: TimedPose];
+  disconnect: [{ reason: DisconnectReason }];
+}
+
+type Handlers = { [Type in keyof ServerMessages]: (message: ServerMessages[Type]) => void };
+
+/** One's own character and what it sees. No method throws or rejects for an outcome. */
+export class Player extends EventEmitter<PlayerEvents> {
+  readonly id: string;
+  readonly name: string;
+  /** Give it to `connect` to be this character again. */
+  readonly token: string;
+  readonly map: MapSource;
+  /** Resolves once the clock is set and the character and the room are known. */
+  readonly ready: Promise<void>;
+  private readonly link: Link;
+  private readonly clock: Clock;
+  private readonly serverClock: ServerClock;
+  private readonly replica: Replica;
+  private readonly own: OwnCharacter;
+  private readonly outbox: Outbox;
+  private readonly helm: Helm;
+  private readonly joining = Promise.withResolvers<void>();
+  private readonly closed = Promise.withResolvers<void>();
+  private readonly actions = new Map<number, (result: ActionResult) => void>();
+  private lastActionId = 0;
+  private isConnected = true;
+  private traffic = { since: 0, bytes: 0, perSecond: 0 };
+
+  private readonly handlers: Handlers = {
+    plan: (approval) => {
+      this.own.onApproval(approval);
+      this.emit("plan");
+    },
+    outcome: ({ id, ...result }) => {
+      this.own.onOutcome(id, result.outcome === "rejected" || result.outcome === "busy");
+      this.outbox.settle(id, result);
+    },
+    acted: ({ id, ...result }) => {
+      this.actions.get(id)?.(result);
+      this.actions.delete(id);
+    },
+    progress: (pose) => this.emit("progress", pose),
+    pong: (pong) => {
+      this.serverClock.onPong(pong);
+      // The state and the first plan were sent on joining, so they came before any answer.
+      this.joining.resolve();
+    },
+  };
+
+  constructor({ link, clock, world, map, identity, token, prediction }: PlayerParts) {
+    super();
+    this.id = identity.id;
+    this.name = identity.name;
+    this.token = token;
+    this.map = map;
+    this.link = link;
+    this.clock = clock;
+    this.ready = this.joining.promise;
+    this.traffic.since = clock.now();
+    this.serverClock = new ServerClock(clock, (local) => link.send("ping", local));
+    this.replica = new Replica(world, this.serverClock, identity.id);
+    this.own = new OwnCharacter(this.replica, identity, prediction);
+    this.outbox = new Outbox(clock, () => this.own.serverPose());
+    this.helm = new Helm(clock, this.outbox, {
+      change: (id, steering) => {
+        const isValid = !Number.isNaN(steering.heading);
+        this.send("steer", { id, ...steering }, isValid ? { kind: "steer", steering } : { kind: "unknown" });
+      },
+      repeat: (id, steering) => link.send("steer", { id, ...steering }),
+    });
+    link.listen({
+      message: (type, message) => this.isConnected && this.handlers[type](message),
+      state: (state) => this.onState(state),
+      closed: (reason) => {
+        this.onClosed(reason);
+        this.closed.resolve();
+      },
+    });
+    this.serverClock.ping();
+  }
+
+  get self(): Character {
+    return this.own;
+  }
+
+  /** The world as this client knows it. Read it; only the server changes it. */
+  get terrain(): Terrain {
+    return this.replica.terrain;
+  }
+
+  get prediction(): boolean {
+    return this.own.predicts;
+  }
+
+  set prediction(on: boolean) {
+    this.own.predicts = on;
+  }
+
+  get addedRoundTripMs(): number {
+    return this.link.addedRoundTripMs;
+  }
+
+  set addedRoundTripMs(ms: number) {
+    this.link.addedRoundTripMs = ms;
+  }
+
+  /** As drawn now. */
+  pose(): Pose {
+    return this.own.pose();
+  }
+
+  others(): Iterable<Character> {
+    return [...this.replica.others.values()];
+  }
+
+  /** The corners of the approved path that are still ahead. */
+  path(): Position[] {
+    return this.own.path();
+  }
+
+  moveTo(point: Point, options?: MoveOptions): Promise<MoveResult> {
+    const goal = { x: Number(point.x), z: Number(point.z) };
+    const target: Target | undefined = contains(this.terrain.bounds, goal) ? { kind: "click", point: goal } : undefined;
+    const sprint = Boolean(options?.sprint);
+    return this.request((id) => this.send("move", { id, ...goal, sprint }, goalInput(target, sprint)));
+  }
+
+  /** Walks to a named place, on any floor. */
+  travelTo(place: string, options?: MoveOptions): Promise<MoveResult> {
+    const sprint = Boolean(options?.sprint);
+    return this.request((id) => this.send("travel", { id, place: asId(place), sprint }, { kind: "unknown" }));
+  }
+
+  /** Walks into reach of a door, a seat or a mount, and uses it. `arrived` means that it was used. */
+  interact(thingId: string, options?: MoveOptions): Promise<MoveResult> {
+    const thing = this.terrain.things.get(thingId);
+    const sprint = Boolean(options?.sprint);
+    const input = goalInput(thing && { kind: "thing", thing }, sprint);
+    return this.request((id) => this.send("interact", { id, thing: asId(thingId), sprint }, input));
+  }
+
+  /** Holds a direction until the next request. It may be called on every frame. */
+  steer(input: SteerInput): Promise<MoveResult> {
+    return this.helm.steer(input);
+  }
+
+  stop(): Promise<MoveResult> {
+    this.helm.release();
+    return this.outbox.submit((id) => this.send("stop", { id }, { kind: "stop" }), { outcome: "stopped" });
+  }
+
+  /** Gets up from a seat, or off a mount. */
+  stand(): Promise<MoveResult> {
+    return this.request((id) => this.send("stand", { id }, { kind: "unknown" }));
+  }
+
+  /** Does something to another character. The only action so far is `attack`. */
+  act(action: string, target: string): Promise<ActionResult> {
+    if (!this.isConnected) return Promise.resolve({ done: false, reason: "disconnected" });
+    if (!this.outbox.spend()) return Promise.resolve({ done: false, reason: "too-soon" });
+    const id = ++this.lastActionId;
+    this.own.beginAction(action);
+    this.link.send("act", { id, action: asId(action), target: asId(target) });
+    return new Promise((resolve) => this.actions.set(id, resolve));
+  }
+
+  diagnostics(): Diagnostics {
+    const now = this.clock.now();
+    const { since, bytes } = this.traffic;
+    const { bytesReceived } = this.link;
+    if (now - since >= 1000) {
+      this.traffic = { since: now, bytes: bytesReceived, perSecond: ((bytesReceived - bytes) * 1000) / (now - since) };
+    }
+    return {
+      roundTripMs: this.serverClock.roundTripMs,
+      bytesPerSecond: this.traffic.perSecond,
+      correctionM: this.own.correctionM,
+      serverPose: this.own.serverPose(),
+    };
+  }
+
+  /** Resolves when the connection has closed. */
+  leave(): Promise<void> {
+    this.onClosed("left");
+    this.link.close();
+    return this.closed.promise;
+  }
+
+  private request(send: (id: number) => void): Promise<MoveResult> {
+    this.helm.release();
+    return this.outbox.submit(send, { outcome: "replaced" });
+  }
+
+  private send<Type extends keyof ClientMessages>(
+    type: Type,
+    message: ClientMessages[Type] & { id: number },
+    input: Input,
+  ): void {
+    this.link.send(type, message);
+    this.own.onInput(message.id, input);
+  }
+
+  private onState(state: RegionState): void {
+    if (this.replica.update(state)) this.own.redraw(false);
+    this.own.health = state.characters.get(this.id)?.health ?? this.own.health;
+  }
+
+  private onClosed(reason: DisconnectReason): void {
+    if (!this.isConnected) return;
+    this.isConnected = false;
+    this.serverClock.stop();
+    this.outbox.close();
+    for (const resolve of this.actions.values()) resolve({ done: false, reason: "disconnected" });
+    this.joining.reject(new Error(`The connection closed while joining (${reason}).`));
+    this.emit("disconnect", { reason });
+  }
+}
+
+const goalInput = (target: Target | undefined, sprint: boolean): Input =>
+  target ? { kind: "goal", goal: { target, sprint } } : { kind: "unknown" };
+
+/** Nothing has a name that is too long or is not text, and the server drops whoever sends one. */
+const asId = (name: string): string => (typeof name === "string" && name.length <= MAX_ID_LENGTH ? name : "");

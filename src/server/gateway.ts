@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import { createServer, type RequestListener } from "node:http";
+import { isIPv6, type Socket } from "node:net";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { type LinkSimulator, simulateLink } from "./link-simulator.ts";
+import { listen } from "./listen.ts";
+import type { Settings } from "./options.ts";
+
+/** Our largest message is a few hundred bytes. */
+const MAX_FRAME_BYTES = 2048;
+/** How long clients get to take in that the server is stopping. */
+const GOODBYE_MS = 1000;
+
+/** The listening port, for HTTP and WebSocket alike. */
+export class Gateway {
+  private readonly http = createServer();
+  readonly transport = new WebSocketTransport({ maxPayload: MAX_FRAME_BYTES, server: this.http });
+  private readonly sockets = new Set<Socket>();
+  private link: LinkSimulator | undefined;
+
+  async open(app: RequestListener, { port, host, latencyMs }: Settings): Promise<{ url: string; port: number }> {
+    const { http, sockets } = this;
+    http.on("request", app);
+    http.on("connection", (socket) => sockets.add(socket.once("close", () => sockets.delete(socket))));
+    if (latencyMs > 0) {
+      this.link = await simulateLink({
+        targetPort: await listen(http, 0, "127.0.0.1"),
+        port,
+        host,
+        roundTripMs: latencyMs,
+      });
+    }
+    const actualPort = this.link?.port ?? (await listen(http, port, host));
+    const shownHost = host === "0.0.0.0" || host === "::" ? "localhost" : isIPv6(host) ? `[${host}]` : host;
+    return { url: `http://${shownHost}:${actualPort}`, port: actualPort };
+  }
+
+  async close(): Promise<void> {
+    const impatience = setTimeout(() => {
+      for (const socket of this.sockets) socket.destroy();
+    }, GOODBYE_MS);
+    await once(this.http.close(), "close");
+    clearTimeout(impatience);
+    await this.link?.close();
+  }
+}

@@ -1,0 +1,47 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { Ending } from "../movement/outcome.ts";
+
+export interface Gauges {
+  readonly players: () => number;
+  readonly searchesWaiting: () => number;
+}
+
+export interface Metrics {
+  readonly registry: Registry;
+  readonly onTick: (durationMs: number) => void;
+  readonly onOutcome: (ending: Ending) => void;
+}
+
+export function createMetrics({ players, searchesWaiting }: Gauges): Metrics {
+  const registry = new Registry();
+  const registers = [registry];
+  collectDefaultMetrics({ register: registry });
+  const gauge = (name: string, help: string, read: () => number): Gauge =>
+    new Gauge({
+      name,
+      help,
+      registers,
+      collect() {
+        this.set(read());
+      },
+    });
+  gauge("footfall_players", "Connected players", players);
+  gauge("footfall_searches_waiting", "Searches waiting for a worker thread", searchesWaiting);
+  const ticks = new Histogram({
+    name: "footfall_tick_seconds",
+    help: "Time taken by a room's tick, its patch included",
+    buckets: [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1],
+    registers,
+  });
+  const outcomes = new Counter({
+    name: "footfall_outcomes_total",
+    help: "Ended requests",
+    labelNames: ["outcome", "reason"],
+    registers,
+  });
+  return {
+    registry,
+    onTick: (durationMs) => ticks.observe(durationMs / 1000),
+    onOutcome: ({ outcome, reason = "" }) => outcomes.inc({ outcome, reason }),
+  };
+}

@@ -1,0 +1,108 @@
+import type { RequestHandler } from "express";
+import type { LevelWithSilent, Logger } from "pino";
+import { z } from "zod";
+import { World } from "../maps/world.ts";
+import { DEFAULT_GAITS, type Gait, type Gaits } from "../movement/gait.ts";
+import { INLINE_BUDGET } from "../navigation/navigator.ts";
+import type { Point } from "../world/geometry.ts";
+
+export interface ServerOptions {
+  readonly world: World;
+  /** 2567; 0 takes any free port. */
+  readonly port?: number;
+  /** 127.0.0.1, so that only this machine can connect. */
+  readonly host?: string;
+  /** A folder in which to keep the generated secret, so that tokens outlive a restart. */
+  readonly data?: string;
+  /** Signs tokens. By default FOOTFALL_SECRET, else a generated one. */
+  readonly secret?: string;
+  /** Guards `/monitor` and `/metrics`. By default FOOTFALL_MONITOR_PASSWORD, else a generated one. */
+  readonly monitorPassword?: string;
+  /** Overrides the map's spawn. */
+  readonly spawn?: Point;
+  /** Scatters spawns over the largest connected area, and lifts the limit on logins per address. */
+  readonly loadTest?: boolean;
+  /** Delays every connection by this round trip, to see how a game feels from afar. */
+  readonly latencyMs?: number;
+  readonly tickMs?: number;
+  /** The most time between two writes of a moving character to the state. At `tickMs`, it is a position stream. */
+  readonly poseRefreshMs?: number;
+  readonly loginsPerMinute?: number;
+  /** Changes to how characters move on foot. */
+  readonly foot?: Partial<Omit<Gait, "medium">>;
+  /** More mounts, or other figures for `horse` and `boat`. */
+  readonly mounts?: Readonly<Record<string, Gait>>;
+  readonly search?: {
+    readonly inlineBudget?: number;
+    readonly threads?: number;
+    readonly maxWaiting?: number;
+    readonly maxWaitMs?: number;
+  };
+  /** Serves the page: a folder or a handler. By default Footfall's own page. */
+  readonly page?: string | RequestHandler;
+  /** A level, or a pino logger. */
+  readonly log?: LevelWithSilent | Logger;
+}
+
+const gait = z.strictObject({
+  medium: z.enum(["land", "outdoors", "water"]),
+  speed: z.number().min(0.1).max(50),
+  sprintSpeed: z.number().min(0.1).max(50),
+  reverseSpeed: z.number().min(0).max(50),
+  acceleration: z.number().min(0.1),
+  turnRate: z.number().min(0.1),
+  turnRadius: z.number().min(0),
+});
+
+const Settings = z.strictObject({
+  world: z.instanceof(World, { error: "expected what `await loadWorld(path)` gives" }),
+  port: z.int().min(0).max(65535).default(2567),
+  host: z.string().min(1).default("127.0.0.1"),
+  data: z.string().min(1).optional(),
+  secret: z.string().min(32).optional(),
+  monitorPassword: z.string().min(1).optional(),
+  spawn: z.object({ x: z.number(), z: z.number() }).optional(),
+  loadTest: z.boolean().default(false),
+  latencyMs: z.number().min(0).max(5000).default(0),
+  tickMs: z.int().min(10).max(500).default(200),
+  poseRefreshMs: z.int().min(10).default(4000),
+  loginsPerMinute: z.int().min(1).default(120),
+  foot: gait.omit({ medium: true }).partial().default({}),
+  mounts: z.record(z.string().min(1), gait).default({}),
+  search: z
+    .strictObject({
+      inlineBudget: z.int().min(0).default(INLINE_BUDGET),
+      threads: z.int().min(1).optional(),
+      maxWaiting: z.int().min(0).optional(),
+      maxWaitMs: z.number().min(0).optional(),
+    })
+    .prefault({}),
+  page: z.union([z.string(), z.custom<RequestHandler>((value) => typeof value === "function")]).optional(),
+  log: z
+    .union([
+      z.enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"]),
+      z.custom<Logger>((value) => typeof value === "object"),
+    ])
+    .default("info"),
+});
+
+export type Settings = Omit<z.output<typeof Settings>, "foot" | "mounts"> & { readonly gaits: Gaits };
+
+export function settingsFrom(options: ServerOptions): Settings {
+  const { data, error } = Settings.safeParse({
+    ...options,
+    secret: options.secret ?? (process.env.FOOTFALL_SECRET || undefined),
+    monitorPassword: options.monitorPassword ?? (process.env.FOOTFALL_MONITOR_PASSWORD || undefined),
+  });
+  if (error) {
+    const faults = error.issues.map(({ path, message }) =>
+      path.length > 0 ? `${path.join(".")}: ${message}` : message,
+    );
+    throw new Error(`The server's settings are wrong. ${faults.join("; ")}`);
+  }
+  const { foot, mounts, ...settings } = data;
+  return {
+    ...settings,
+    gaits: { foot: { ...DEFAULT_GAITS.foot, ...foot }, mounts: { ...DEFAULT_GAITS.mounts, ...mounts } },
+  };
+}
