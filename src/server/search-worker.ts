@@ -1,5 +1,5 @@
 import { workerData } from "piscina";
-import { Navigator } from "../navigation/navigator.ts";
+import { INLINE_BUDGET, Navigator } from "../navigation/navigator.ts";
 import type { Route, RouteQuery } from "../navigation/route.ts";
 import type { Blueprint } from "../world/blueprint.ts";
 import type { Edit } from "../world/edits.ts";
@@ -12,6 +12,9 @@ export interface SearchTask {
   readonly query: RouteQuery | undefined;
 }
 
+/** For a query that has none: about a quarter of a second, so that no goal on a huge map can hold a thread for long. */
+const WORKER_BUDGET = 1000 * INLINE_BUDGET;
+
 const terrain = new Terrain(workerData as Blueprint);
 const navigator = new Navigator(terrain);
 let isPrepared = false;
@@ -21,5 +24,5 @@ export default function runTask({ edits, query }: SearchTask): Route | undefined
   // After the first edits, which may be a whole saved world's.
   if (!isPrepared) navigator.prepare();
   isPrepared = true;
-  return query && navigator.route(query);
+  return query && navigator.route({ ...query, budget: query.budget ?? WORKER_BUDGET });
 }
