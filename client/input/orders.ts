@@ -81,6 +81,7 @@ export class Orders {
   private async follow(point: Point, request: Promise<MoveResult>): Promise<MoveResult> {
     const marker: Marker = { point, state: "walking", sinceMs: performance.now() };
     this.marker = marker;
+    this.say("");
     const result = await request;
     if (this.marker !== marker) return result;
     const state = MARKER_STATES[result.outcome];

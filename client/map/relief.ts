@@ -16,7 +16,7 @@ import { type Brush, newBrush } from "./canvas.ts";
 
 const SUNLIT = { rgb: [255, 240, 180], opacity: 0.34 };
 const SHADED = { rgb: [16, 24, 64], opacity: 0.5 };
-/** How far a shadow falls to the south-east for each metre of height, and at most. */
+/** How far a shadow falls to the south or east for each metre of height, and at most. */
 const SHADOW_SLANT = 0.3;
 const MAX_SHADOW_M = 2;
 // biome-ignore format: one line
@@ -91,10 +91,12 @@ export function paintShade(brush: Brush, level: Surface, area: Rect, decks: read
     const middle = centreOf(deck);
     const drop = clamp((heightAt(deck, middle) - heightAt(level, middle)) * SHADOW_SLANT, 0.5, MAX_SHADOW_M);
     const shift = Math.round(drop * 8) / 8;
+    // Across the span only, so that it does not fall on the ramps at its ends.
+    const [east, south] = deck.width >= deck.depth ? [0, shift] : [shift, 0];
     forEachCell(overlap(deck, grow(area, MAX_SHADOW_M)), (x, z) => {
       if (cellAt(deck, x, z) & Cell.Void) return;
       brush.rect(x, z, 1, 1);
-      brush.rect(x + shift / 2, z + shift, 1, 1);
+      brush.rect(x + east, z + south, 1, 1);
     });
   }
   brush.fillStyle = `rgb(${SHADED.rgb.join(" ")} / 0.38)`;

@@ -59,5 +59,7 @@ export function mountFrame(mount: string, motion: Pick<Bearing, "heading" | "spe
 }
 
 /** The same for a name in every browser. */
-export const outfitOf = (name: string): number =>
-  [...name].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65_521, 0) % PEOPLE.outfits;
+export function outfitOf(name: string): number {
+  const hash = [...name].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 0x9e37_79b1), 0);
+  return (hash >>> 16) % PEOPLE.outfits;
+}

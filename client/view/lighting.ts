@@ -25,8 +25,8 @@ export class Lighting {
     const brush = newBrush(2 * radius, 2 * radius);
     const glow = brush.createRadialGradient(radius, radius, 0, radius, radius, radius);
     glow.addColorStop(0, "rgb(255 170 70 / 0.14)");
-    glow.addColorStop(0.3, "rgb(90 45 20 / 0.2)");
-    glow.addColorStop(0.65, "rgb(14 9 16 / 0.6)");
+    glow.addColorStop(0.35, "rgb(170 90 30 / 0.12)");
+    glow.addColorStop(0.7, "rgb(14 9 16 / 0.55)");
     glow.addColorStop(1, `rgb(7 6 15 / ${NIGHT.opacity})`);
     brush.fillStyle = glow;
     brush.fillRect(0, 0, 2 * radius, 2 * radius);

@@ -61,8 +61,8 @@ export class Marks {
       const trail = this.trails.get(stage) ?? this.scene.add.graphics().setDepth(this.depths.of(stage, "marks"));
       this.trails.set(stage, trail);
       const [x, y] = [dot.x * PIXELS_PER_M, dot.z * PIXELS_PER_M];
-      trail.fillStyle(INK, 0.4).fillRect(x - 1, y, 2, 2);
-      trail.fillStyle(COLORS.walking, 0.9).fillRect(x - 1, y - 1, 2, 2);
+      trail.fillStyle(INK, 0.55).fillRect(x - 1.5, y - 1.5, 3, 3.5);
+      trail.fillStyle(COLORS.walking).fillRect(x - 1, y - 1, 2, 2);
     }
   }
 
