@@ -110,9 +110,11 @@ export class SearchPool implements SearchService {
     if (this.isClosed) return;
     for (const thread of this.idle) {
       const job = this.nextJob();
-      // A thread that is behind catches up by itself if another can take the job, or if there is none.
-      if (thread.isBehind && (!job || this.idle.size > 1)) void this.run(thread, undefined);
-      else if (job) void this.run(thread, job);
+      // Chores are done while another thread can take the jobs, and short ones also while there is no job.
+      const allAreIdle = this.idle.size > 1 && this.idle.size === this.threads.length;
+      if (allAreIdle && thread.isDueForRebuild) void this.runChore(thread, thread.rebuild());
+      else if (thread.isBehind && (!job || this.idle.size > 1)) void this.runChore(thread, thread.run());
+      else if (job) void this.runJob(thread, job);
     }
   }
 
@@ -122,15 +124,21 @@ export class SearchPool implements SearchService {
     return click ?? (this.runningJourneys < Math.max(1, this.threads.length - 1) ? journey : undefined);
   }
 
-  private async run(thread: SearchThread, job: Job | undefined): Promise<void> {
+  private async runJob(thread: SearchThread, job: Job): Promise<void> {
     this.idle.delete(thread);
-    if (job) this.dequeue(job);
-    if (job?.isJourney) this.runningJourneys++;
-    const route = await thread.run(job?.query).catch(this.onError);
-    job?.answer(route || "busy");
-    if (job?.isJourney) this.runningJourneys--;
-    // A thread that fails even to catch up rests, or a worker that cannot start would be restarted without a pause.
-    if (!job && thread.isNew) await sleep(RESTART_PAUSE_MS, undefined, { ref: false });
+    this.dequeue(job);
+    if (job.isJourney) this.runningJourneys++;
+    const route = await thread.run(job.query).catch(this.onError);
+    job.answer(route || "busy");
+    if (job.isJourney) this.runningJourneys--;
+    this.release(thread);
+  }
+
+  private async runChore(thread: SearchThread, chore: Promise<unknown>): Promise<void> {
+    this.idle.delete(thread);
+    await chore.catch(this.onError);
+    // Without a pause, a worker that cannot start would be restarted as fast as it fails.
+    if (thread.isNew) await sleep(RESTART_PAUSE_MS, undefined, { ref: false });
     this.release(thread);
   }
 

@@ -7,6 +7,8 @@ import type { SearchTask } from "./search-worker.ts";
 
 /** An idle thread is sent its edits once there are this many, so that no search has to wait for a heap of them. */
 const MAX_UNSENT_EDITS = 256;
+/** The least time between two rebuilds of one thread's landmarks. */
+const REBUILD_PAUSE_MS = 10_000;
 
 /** One worker thread with its own copy of a terrain. It is a pool of one, so that we know which edits it has seen. */
 export class SearchThread {
@@ -14,6 +16,8 @@ export class SearchThread {
   isNew = true;
   private readonly piscina: Piscina<SearchTask, Route | undefined>;
   private unsent: Map<string, Edit>;
+  private mayLackLandmarks = false;
+  private rebuiltAt = -Infinity;
 
   constructor(terrain: Terrain, onError: (error: unknown) => void) {
     this.unsent = new Map(terrain.edits);
@@ -37,17 +41,28 @@ export class SearchThread {
     return this.isNew || this.unsent.size >= MAX_UNSENT_EDITS;
   }
 
+  get isDueForRebuild(): boolean {
+    return this.mayLackLandmarks && performance.now() - this.rebuiltAt >= REBUILD_PAUSE_MS;
+  }
+
   note(edit: Edit): void {
+    this.mayLackLandmarks ||= edit.kind === "height" || (edit.kind === "solid" && !edit.solid);
     this.unsent.delete(keyOf(edit));
     this.unsent.set(keyOf(edit), edit);
   }
 
-  /** One call at a time. */
-  run(query?: RouteQuery): Promise<Route | undefined> {
+  /** Sends the edits so far, and the query if there is one. One call at a time. */
+  run(query?: RouteQuery, prepare = this.isNew): Promise<Route | undefined> {
     const edits = [...this.unsent.values()];
     this.unsent.clear();
     this.isNew = false;
-    return this.piscina.run({ edits, query });
+    if (prepare) this.mayLackLandmarks = false;
+    return this.piscina.run({ edits, query, prepare });
+  }
+
+  rebuild(): Promise<Route | undefined> {
+    this.rebuiltAt = performance.now();
+    return this.run(undefined, true);
   }
 
   close(): Promise<void> {

@@ -10,6 +10,8 @@ export interface SearchTask {
   readonly edits: readonly Edit[];
   /** Absent when the thread is only to catch up. */
   readonly query: RouteQuery | undefined;
+  /** Whether to build the navigator's tables, or those that edits have spoilt, before the query. */
+  readonly prepare: boolean;
 }
 
 /** For a query that has none: about a quarter of a second, so that no goal on a huge map can hold a thread for long. */
@@ -17,12 +19,9 @@ const WORKER_BUDGET = 1000 * INLINE_BUDGET;
 
 const terrain = new Terrain(workerData as Blueprint);
 const navigator = new Navigator(terrain);
-let isPrepared = false;
 
-export default function runTask({ edits, query }: SearchTask): Route | undefined {
+export default function runTask({ edits, query, prepare }: SearchTask): Route | undefined {
   for (const edit of edits) terrain.apply(edit);
-  // After the first edits, which may be a whole saved world's.
-  if (!isPrepared) navigator.prepare();
-  isPrepared = true;
+  if (prepare) navigator.prepare();
   return query && navigator.route({ ...query, budget: query.budget ?? WORKER_BUDGET });
 }

@@ -92,6 +92,16 @@ describe("a route to an unreachable goal", () => {
     assert.equal(go(at(10, 3), at(7, 3)).outcome, "arrived");
   });
 
+  it("follows a door that has many other doors on both sides", () => {
+    const doors = Array.from({ length: 200 }, (_, index) => door(`${index}`, rect(1 + 2 * index, 0), { open: true }));
+    const go = onGround(openRows(401, 1), doors);
+    for (const open of [true, false, true]) {
+      setDoor(go.terrain, "100", open);
+      assert.equal(go.navigator.connected(at(0, 0), at(400, 0), "land"), open);
+      assert.equal(go(at(400, 0), at(0, 0)).door, open ? undefined : "100");
+    }
+  });
+
   it("names the door that is clicked, from either side", () => {
     const go = inHouse();
     assert.deepEqual([go(at(0, 0), at(2, 3)).door, go(at(0, 0), at(2, 3)).end], ["front", at(1, 3)]);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { Navigator } from "../../src/navigation/navigator.ts";
 import { SearchPool } from "../../src/server/search-pool.ts";
+import { seededRandom } from "../../src/world/random.ts";
 import { at, door, flight, level, openRows, rect, terrainOf } from "../support/route-worlds.ts";
 
 const CLICK = { from: at(0, 0), to: at(6, 0), medium: "land" };
@@ -61,6 +62,25 @@ describe("the search pool", () => {
     assert.equal((await pool.search(CLICK, never())).outcome, "arrived");
     terrain.apply({ kind: "solid", surface: 0, area: rect(4, 1, 599), solid: true });
     assert.equal((await pool.search(CLICK, never())).reason, "no-route");
+  });
+
+  it("rebuilds landmarks that an edit has spoilt", async () => {
+    const random = seededRandom(1);
+    const woodland = (depth) =>
+      openRows(200, depth).map((row) => row.replace(/./g, () => (random() < 0.05 ? "#" : ".")));
+    const clearing = openRows(200, 3);
+    terrain = terrainOf([
+      level([...clearing, ...woodland(97), "#".repeat(190).padEnd(200, "."), ...woodland(96), ...clearing]),
+    ]);
+    const query = { from: at(1, 1), to: at(1, 198), medium: "land", budget: 10_000 };
+    await start({ threads: 2 });
+    terrain.apply({ kind: "solid", surface: 0, area: rect(189, 100), solid: false });
+    assert.equal(new Navigator(terrain).route(query).reason, "search-limit");
+    let route;
+    for (const end = Date.now() + 10_000; route?.outcome !== "arrived" && Date.now() < end; ) {
+      route = await pool.search(query, never());
+    }
+    assert.equal(route.outcome, "arrived");
   });
 
   it("answers busy past 128 waiting searches", async () => {
