@@ -1,4 +1,4 @@
-export { loadWorld, type MapOptions, type TileInfo } from "./maps/load-world.ts";
+export { loadWorld, loadWorlds, type MapOptions, type TileInfo } from "./maps/load-world.ts";
 export { MapError } from "./maps/map-error.ts";
 export type { Cells, MapObject, Place, RouteEnd, World } from "./maps/world.ts";
 export { DEFAULT_GAITS, type Gait } from "./movement/gait.ts";
@@ -9,5 +9,6 @@ export type { CharacterSummary, Destination } from "./server/game-api.ts";
 export { type LinkConditions, type LinkSimulator, simulateLink } from "./server/link-simulator.ts";
 export type { ServerOptions } from "./server/options.ts";
 export type { Point, Rect } from "./world/geometry.ts";
+export type { Portal } from "./world/portal.ts";
 export type { Position, Spot, Surface } from "./world/surface.ts";
 export type { Door, MountPoint, Seat, Thing } from "./world/things.ts";

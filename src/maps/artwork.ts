@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { REGION_SIZE, type Scenery, type SceneryRegion, type ScenerySprite } from "../protocol/scenery.ts";
 import { indexOf } from "../world/cells.ts";
 import { forEachCell, overlap, type Rect, union } from "../world/geometry.ts";
@@ -25,9 +26,18 @@ export class Artwork {
   readonly images: string[];
   private readonly regions = new Map<string, StoredRegion>();
 
-  constructor(scenery: Scenery = NO_SCENERY, images: string[] = []) {
+  private readonly hash = createHash("sha256");
+
+  /** `imageDigests` has a hash of each image's bytes, by absolute path. */
+  constructor(scenery: Scenery = NO_SCENERY, imageDigests: ReadonlyMap<string, string> = new Map()) {
     this.scenery = scenery;
-    this.images = images;
+    this.images = [...imageDigests.keys()];
+    this.hash.update([...imageDigests.values()].join());
+  }
+
+  /** Changes with anything that would be drawn differently. */
+  digest(): string {
+    return this.hash.copy().update(JSON.stringify(this.scenery)).digest("hex");
   }
 
   region(x: number, z: number): SceneryRegion {
@@ -47,6 +57,7 @@ export class Artwork {
           gids.set(chunk.gids.subarray(first, first + part.width), indexOf(area, part.x, z));
         }
       }
+      this.hash.update(JSON.stringify([layer, area])).update(gids);
       const isWide = gids.some((gid) => gid > 0xffff);
       this.stored(key).patches.push({ layer, ...area, gids: isWide ? gids : new Uint16Array(gids) });
     }
@@ -54,6 +65,7 @@ export class Artwork {
 
   /** A sprite belongs to the region of its bottom left cell. */
   addSprite(sprite: ScenerySprite): void {
+    this.hash.update(JSON.stringify(sprite));
     this.stored(keyOf(regionOf(sprite.x), regionOf(Math.ceil(sprite.z) - 1))).sprites.push(sprite);
   }
 

@@ -28,7 +28,19 @@ export const OPPOSITE: Readonly<Record<Direction, Direction>> = {
 export const draftOf = (...levels: Level[]): Draft => ({ levels, flights: [], things: [], places: [] });
 
 /** Gives what `new World` takes. */
-export function finishDraft({ places, ...blueprint }: Draft): { blueprint: Blueprint; places: PlaceMarker[] } {
+export function finishDraft({ levels, flights, things, places }: Draft): {
+  blueprint: Blueprint;
+  places: PlaceMarker[];
+} {
+  // Saved positions name their surface, so a flight cannot share a level's name, nor a generated floor a drawn one's.
+  const names = new Set<string>();
+  const nameApart = <Named extends Level | Flight>(surface: Named): Named => {
+    let { name } = surface;
+    for (let copy = 2; names.has(name); copy++) name = `${surface.name}~${copy}`;
+    names.add(name);
+    return { ...surface, name };
+  };
+  const blueprint = { levels: levels.map(nameApart), flights: flights.map(nameApart), things };
   return { blueprint: finishBlueprint(blueprint), places };
 }
 

@@ -6,10 +6,12 @@ import { MEDIA, type MediumName } from "../world/cells.ts";
 import { readClick } from "../world/click.ts";
 import { isEmpty, overlap, type Point, type Rect } from "../world/geometry.ts";
 import { MAX_RELIEF_M } from "../world/heights.ts";
+import type { Portal } from "../world/portal.ts";
 import type { Random } from "../world/random.ts";
 import type { Position, Spot, Surface } from "../world/surface.ts";
 import { Terrain } from "../world/terrain.ts";
 import { Artwork } from "./artwork.ts";
+import { fingerprintOf } from "./fingerprint.ts";
 import { quote } from "./map-error.ts";
 import type { Properties } from "./properties.ts";
 import type { Shape } from "./shapes.ts";
@@ -44,11 +46,14 @@ export interface MapObject {
 }
 
 export interface WorldParts {
+  /** By default `world`. */
+  readonly name?: string;
   /** As `finishBlueprint` returns it. */
   readonly blueprint: Blueprint;
   readonly places?: readonly PlaceMarker[];
   /** By default the place named `spawn`, else anywhere in the largest connected area. */
   readonly spawn?: Marker;
+  readonly portals?: readonly Portal[];
   readonly objects?: readonly MapObject[];
   readonly properties?: Properties;
   readonly warnings?: readonly string[];
@@ -63,9 +68,12 @@ export type Cells = (Point | Rect) & { readonly surface?: number };
 
 /** A loaded map: its live terrain, its routes, and everything else that its author put in it. */
 export class World {
+  /** Its file's name without the extensions. Portals name maps by it. */
+  readonly name: string;
   readonly terrain: Terrain;
   readonly navigator: Navigator;
   readonly places = new Map<string, Place>();
+  readonly portals: readonly Portal[];
   /** For game code. None of this reaches a client. */
   readonly objects: readonly MapObject[];
   readonly properties: Properties;
@@ -77,8 +85,11 @@ export class World {
   /** Where the map says that characters start, if it does. */
   readonly spawn: Marker | undefined;
   private readonly artwork: Artwork;
+  private knownFingerprint: string | undefined;
 
   constructor({ blueprint, places = [], artwork = new Artwork(), ...parts }: WorldParts) {
+    this.name = parts.name ?? "world";
+    this.portals = parts.portals ?? [];
     this.terrain = new Terrain(blueprint);
     this.navigator = new Navigator(this.terrain);
     this.objects = parts.objects ?? [];
@@ -92,6 +103,12 @@ export class World {
     this.terrain.on("changed", ({ edit }) => {
       if (edit.kind === "height") this.locatePlaces([...this.places.values()]);
     });
+  }
+
+  /** Hex digits that change with the blueprint, the scenery or an image, but not with edits or the machine. */
+  get fingerprint(): string {
+    this.knownFingerprint ??= fingerprintOf(this.terrain.blueprint, this.artwork);
+    return this.knownFingerprint;
   }
 
   /** Finds a route at once. A bare start is on the ground, and a bare goal is read as a click from there. */

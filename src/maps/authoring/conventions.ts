@@ -29,7 +29,7 @@ const wordsOf = (name: string): string[] =>
 
 export const hasClass = (layer: Layer, name: string): boolean => lineageOf(layer).some((one) => one.class === name);
 
-export const isNamed = (layer: Layer, name: string): boolean =>
+export const isNamed = (layer: Pick<Layer, "name">, name: string): boolean =>
   layer.name.trim().toLowerCase() === name.trim().toLowerCase();
 
 export const isWalkable = (layer: Layer): boolean => isTrue(inheritedProperty(layer, "walkable"));

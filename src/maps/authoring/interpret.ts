@@ -1,5 +1,6 @@
 import { finishBlueprint } from "../../world/blueprint.ts";
 import { forEachCell } from "../../world/geometry.ts";
+import type { Portal } from "../../world/portal.ts";
 import type { Door } from "../../world/things.ts";
 import { type Draft, draftOf, finishDraft } from "../draft.ts";
 import { Allowance, LIMITS } from "../limits.ts";
@@ -11,12 +12,14 @@ import { addEntrance, addStairs } from "./flights.ts";
 import { LevelReader } from "./levels.ts";
 import type { MapOptions } from "./marks.ts";
 import { addPlaces, findSpawn } from "./places.ts";
+import { readPortal } from "./portals.ts";
 import { readArtwork } from "./scenery.ts";
 import { readThing, THING_CLASSES } from "./things.ts";
 
 export interface MapContents extends WorldParts {
   /** The cells that the map's collision marks block, on all of its drawn levels. */
   readonly blocked: number;
+  readonly layerNames: readonly string[];
 }
 
 /** Reads a world out of a Tiled map by the conventions in docs/maps.md. */
@@ -50,9 +53,13 @@ export async function interpretMap(map: TiledMap, options: MapOptions): Promise<
   const parts = finishDraft(draft);
   const spawn = findSpawn(draft, objects, warnings);
 
+  const portals = readPortals(draft, objects, warnings);
+
   const generated = new Map([...draft.levels.entries()].slice(drawn.length));
   const artwork = await readArtwork(map, surfaces, generated, warnings);
-  return { ...parts, spawn, objects: allObjects, properties: map.properties, warnings, artwork, blocked };
+  const { properties, layers } = map;
+  const layerNames = layers.map((layer) => layer.name);
+  return { ...parts, spawn, portals, objects: allObjects, properties, warnings, artwork, blocked, layerNames };
 }
 
 function addFlights(
@@ -85,6 +92,16 @@ function addThings(draft: Draft, objects: readonly MapObject[], warnings: string
     if (thing?.kind === "door" && !claimDoorway(doorways, thing)) fields.warn("overlaps another door; it is left out.");
     else if (thing) draft.things.push(thing);
   }
+}
+
+function readPortals({ levels }: Draft, objects: readonly MapObject[], warnings: string[]): Portal[] {
+  const names = new Set<string>();
+  return objects
+    .filter((object) => isOfClass(object, "portal"))
+    .flatMap((object) => {
+      const fields = Fields.ofObject(object, warnings);
+      return readPortal(levels[object.surface], object, fields.claimName(names, spareName(object)), fields) ?? [];
+    });
 }
 
 /** A cell has one bit for a closed door, so two doors cannot share it. */

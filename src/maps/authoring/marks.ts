@@ -1,13 +1,13 @@
 import { Cell, type Grid, indexOf, setFlag } from "../../world/cells.ts";
 import { contains, type Point } from "../../world/geometry.ts";
 import { Allowance, LIMITS } from "../limits.ts";
-import { MapError, quote } from "../map-error.ts";
+import { MapError } from "../map-error.ts";
 import { isSet, type Properties } from "../properties.ts";
 import { coverCost, forEachCoveredCell, hasArea } from "../shapes.ts";
 import { forEachTile } from "../tiled/tile-data.ts";
 import type { Layer, TiledMap } from "../tiled/tiled-map.ts";
 import type { Tile } from "../tiled/tilesets.ts";
-import { hasClass, isBlocking, isNamed, isWalkable } from "./conventions.ts";
+import { hasClass, isBlocking, isWalkable } from "./conventions.ts";
 import { Fields, isOfClass } from "./fields.ts";
 
 /** One tile where it lies in a layer. */
@@ -44,11 +44,6 @@ export class MarkPainter {
     this.blockedLayers = [blockedLayer].flat();
     this.isBlocked = isBlocked;
     this.warnings = warnings;
-    const unknown = this.blockedLayers.find((name) => !map.layers.some((layer) => isNamed(layer, name)));
-    if (unknown !== undefined) {
-      const names = map.layers.slice(0, 30).map((layer) => quote(layer.name));
-      throw new MapError(map, `it has no layer named ${quote(unknown)} to block. Its layers: ${names.join(", ")}.`);
-    }
   }
 
   paint(grid: Grid, layers: readonly Layer[]): void {

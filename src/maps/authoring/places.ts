@@ -30,7 +30,7 @@ export function addPlaces(draft: Draft, objects: readonly MapObject[], warnings:
 
 function isPlace(object: MapObject): boolean {
   if (isOfClass(object, "place")) return true;
-  if (object.name.trim() === "" || isOfClass(object, ...THING_CLASSES)) return false;
+  if (object.name.trim() === "" || isOfClass(object, "portal", ...THING_CLASSES)) return false;
   return object.shape.kind === "point" || spawnRank(object) >= SpawnRank.Classed;
 }
 
@@ -51,6 +51,7 @@ export function findSpawn(draft: Draft, objects: readonly MapObject[], warnings:
 const SpawnRank = { None: 0, ForeignClass: 1, Mentioned: 2, Classed: 3, Named: 4 } as const;
 
 function spawnRank(object: MapObject): number {
+  if (isOfClass(object, "portal")) return SpawnRank.None;
   if (/^(player|default)?\W?_?spawn\W?_?(point|area|zone)?$/i.test(object.name.trim())) return SpawnRank.Named;
   const isClassed = isOfClass(object, "spawn");
   if (isClassed && Object.keys(object.properties).length === 0) return SpawnRank.Classed;

@@ -1,4 +1,5 @@
-import { stat } from "node:fs/promises";
+import { hash } from "node:crypto";
+import { readFile, stat } from "node:fs/promises";
 import type { SceneryLayer, ScenerySprite, SceneryTile, SceneryTileset } from "../../protocol/scenery.ts";
 import { Cell, cellAt, indexOf } from "../../world/cells.ts";
 import { distance, forEachCell, headingTo } from "../../world/geometry.ts";
@@ -24,7 +25,8 @@ export async function readArtwork(
   warnings: string[],
 ): Promise<Artwork> {
   const { tileWidth, tileHeight, backgroundColor } = map;
-  const imageNumbers = await findImages(map.tilesets, warnings);
+  const imageDigests = await findImages(map.tilesets, warnings);
+  const imageNumbers = new Map(imageDigests.keys().map((path, number) => [path, number]));
   const tilesets = map.tilesets.all.map((tileset) => publishTileset(tileset, imageNumbers));
   const layers: SceneryLayer[] = [];
   const scenery = {
@@ -34,7 +36,7 @@ export async function readArtwork(
     tilesets,
     layers,
   };
-  const artwork = new Artwork(scenery, [...imageNumbers.keys()]);
+  const artwork = new Artwork(scenery, imageDigests);
 
   for (const layer of map.layers.filter(isDrawn)) {
     const { opacity, offsetX, offsetY } = layer;
@@ -57,23 +59,23 @@ export async function readArtwork(
   return artwork;
 }
 
-/** Numbers the images that exist, by absolute path. */
-async function findImages(tilesets: Tilesets, warnings: string[]): Promise<Map<string, number>> {
-  const numbers = new Map<string, number>();
+/** Hashes the images that exist, by absolute path. */
+async function findImages(tilesets: Tilesets, warnings: string[]): Promise<Map<string, string>> {
+  const digests = new Map<string, string>();
   for (const tileset of tilesets.all) {
     const missing: string[] = [];
     for (const image of new Set([tileset, ...tileset.tiles].flatMap((owner) => owner.image ?? []))) {
       const path = resolveFrom(tileset.file, image);
       const exists = IMAGE_EXTENSION.test(path) && (await stat(path).catch(() => undefined))?.isFile();
       if (!exists) missing.push(image);
-      else if (!numbers.has(path)) numbers.set(path, numbers.size);
+      else if (!digests.has(path)) digests.set(path, hash("sha256", await readFile(path)));
     }
     if (missing.length === 0) continue;
     const fault = IMAGE_EXTENSION.test(missing[0]) ? "is missing" : "is not a PNG, JPEG, GIF, WebP or BMP file";
     const others = missing.length > 1 ? `, and ${missing.length - 1} more cannot be used` : "";
     warnings.push(`Tileset ${quote(tileset.name)}: the image ${quote(missing[0])} ${fault}${others}.`);
   }
-  return numbers;
+  return digests;
 }
 
 function publishTileset(tileset: Tileset, imageNumbers: ReadonlyMap<string, number>): SceneryTileset {
