@@ -14,7 +14,7 @@ import { type Gate, SurfaceTree } from "./surface-tree.ts";
 /** Metres. Browsers predict routes to nearer goals, with no landmarks, and must find what the server finds. */
 const PREDICTED_DISTANCE = 48;
 /** For each stage of a route to such a goal, before it is taken for a detour. */
-const QUICK_STEPS = 1000;
+const QUICK_STEPS = 700;
 
 /** Everything needed to find ways in one medium, built on demand for each surface and kept in step with edits. */
 export class Router {

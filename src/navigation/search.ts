@@ -21,6 +21,8 @@ const GREED = 9;
 const LANDING_COST = 1;
 /** A diagonal scan leaves the rest to a node of its own after this many cells, which may never be needed. */
 const MAX_DIAGONAL_CELLS = 16;
+/** The same for one that leads away from the target, in a search that expects no detour. */
+const MAX_STRAYING_CELLS = 2;
 const STEPS_PER_NODE = 3;
 const CELLS_PER_STEP_LOG2 = 8;
 
@@ -198,6 +200,9 @@ export class Search {
     if (!rows.isOpen(rowBit + dx) || !columns.isOpen(columnBit + dz)) return;
     const rowStep = dx + dz * rows.stride;
     const columnStep = dz + dx * columns.stride;
+    const { target, landmarks } = this.stage;
+    const isStraying = !this.isExact && !landmarks && ((target.x - x) * dx <= 0 || (target.z - z) * dz <= 0);
+    const maxCells = isStraying ? MAX_STRAYING_CELLS : MAX_DIAGONAL_CELLS;
     let steps = 0;
     for (let cells = 1; rows.isOpen(rowBit + rowStep); cells++) {
       rowBit += rowStep;
@@ -205,7 +210,7 @@ export class Search {
       x += dx;
       z += dz;
       cost += DIAGONAL;
-      if (cells === MAX_DIAGONAL_CELLS || rows.isMarked(rowBit)) {
+      if (cells === maxCells || rows.isMarked(rowBit)) {
         this.reach(x, z, cost, arrival(dx, dz));
         break;
       }
