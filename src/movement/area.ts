@@ -12,17 +12,23 @@ import type { Ending } from "./outcome.ts";
 import { stanceAt } from "./plan.ts";
 import { placedPlan, retimed, SWEEP_RADIUS } from "./plan-edits.ts";
 import { type RequestOptions, Requests } from "./requests.ts";
+import { type Territory, WHOLE_MAP } from "./territory.ts";
+import type { Portal } from "../world/portal.ts";
 import { leaveSeat } from "./seats.ts";
 
 /** How far a body is moved to get it out of a wall, before the spawn is the better place. */
 const RESCUE_RANGE_M = 32;
 const SPEED_FACTORS = { min: 0.1, max: 10 };
 
+export type Passage = { readonly kind: "teleport" } | { readonly kind: "portal"; readonly portal: Portal; readonly speed: number };
+
 export interface AreaOptions extends RequestOptions {
   readonly terrain: Terrain;
   readonly clock: Clock;
   readonly gaits: Gaits;
   readonly spawnSpot: () => Spot;
+  /** By default the area has the map to itself. */
+  readonly territory?: Territory;
 }
 
 /** The simulation of one area: who is in it, what the server does to them, and how they meet a changing world. */
@@ -31,12 +37,14 @@ export class Area {
   /** What the characters themselves ask for. */
   readonly requests: Requests;
   readonly spawnSpot: () => Spot;
-  private readonly doors: Doors;
+  readonly doors: Doors;
+  private readonly territory: Territory;
 
   constructor(options: AreaOptions) {
     this.movers = new Movers(options.terrain, options.gaits, options.clock);
-    this.doors = new Doors(this.movers);
-    this.requests = new Requests(this.movers, this.doors, options);
+    this.territory = options.territory ?? WHOLE_MAP;
+    this.doors = new Doors(this.movers, this.territory);
+    this.requests = new Requests(this.movers, this.doors, this.territory, options);
     this.spawnSpot = options.spawnSpot;
     options.terrain.on("changing", this.onChanging).on("changed", this.onChanged);
   }
@@ -54,6 +62,35 @@ export class Area {
     this.movers.characters.delete(character.id);
   }
 
+  /** Lets a character go to another area with its requests still open. */
+  detach(character: Character): void {
+    this.requests.suspend(character);
+    this.movers.characters.delete(character.id);
+  }
+
+  /** Takes in a character from another area or from storage, as it was. The world may have changed meanwhile. */
+  attach(character: Character): void {
+    this.movers.characters.set(character.id, character);
+    this.movers.advance(character, this.movers.now());
+    this.freeFromWalls(character);
+    this.requests.resume(character);
+  }
+
+  /** Takes in a character whose plan belongs to another place, maybe on another map. */
+  attachAt(character: Character, spot: Spot, via: Passage): void {
+    this.movers.characters.set(character.id, character);
+    this.pass(character, spot, via);
+  }
+
+  /** A portal keeps speed, held keys and a journey that leads through it. A teleport keeps none. */
+  pass(character: Character, spot: Spot, via: Passage): void {
+    const { heading } = stanceAt(character.plan, this.movers.now());
+    const { mount } = character;
+    this.putNear(character, spot, heading);
+    if (via.kind === "portal") this.requests.goOnBeyond(character, via.portal, character.mount === mount ? via.speed : 0);
+    else this.requests.endAll(character, { outcome: "stopped", reason: "teleported" });
+  }
+
   tick(now: number): void {
     for (const character of this.movers.characters.values()) {
       this.movers.advance(character, now);
@@ -64,7 +101,7 @@ export class Area {
   /** Puts a character at the nearest spot where it fits, on foot if its mount cannot be there. */
   teleport(character: Character, spot: Spot): void {
     this.movers.advance(character, this.movers.now());
-    this.relocate(character, spot, { outcome: "stopped", reason: "teleported" });
+    this.pass(character, spot, { kind: "teleport" });
   }
 
   /** Scales the character's speeds from this instant, without leaving its path. */
@@ -96,25 +133,34 @@ export class Area {
   }
 
   /** Whoever has passed by now has passed, whatever is about to appear there. */
-  private readonly onChanging = (): void => this.movers.advanceAll(this.movers.now());
+  private readonly onChanging = ({ area, surfaces }: Change): void => {
+    if (this.territory.isNear(surfaces[0].id, area)) this.movers.advanceAll(this.movers.now());
+  };
 
   private readonly onChanged = ({ edit, area, surfaces }: Change): void => {
     const { movers } = this;
+    if (!this.territory.isNear(surfaces[0].id, area)) return;
     for (const character of movers.characters.values()) {
       const stance = stanceAt(character.plan, character.sweptUntil);
       const surface = movers.terrain.surfaces[stance.surface];
       if (distanceToRect(stance, area) > 1 || !surfaces.includes(surface)) continue;
-      const medium = MEDIA[movers.gaitOf(character).medium];
-      if (!fits(surface, medium, stance, SWEEP_RADIUS)) this.relocate(character, stance, { outcome: "blocked" });
-      else if (edit.kind === "height") movers.emit("changed", character);
+      this.freeFromWalls(character);
+      if (edit.kind === "height") movers.emit("changed", character);
     }
   };
 
-  private relocate(character: Character, spot: Spot, ending: Ending): void {
+  private freeFromWalls(character: Character): void {
+    const { movers } = this;
+    const stance = stanceAt(character.plan, character.sweptUntil);
+    if (fits(movers.terrain.surfaces[stance.surface], MEDIA[movers.gaitOf(character).medium], stance, SWEEP_RADIUS)) return;
+    this.putNear(character, stance, stance.heading);
+    this.requests.endAll(character, { outcome: "blocked" });
+  }
+
+  private putNear(character: Character, spot: Spot, heading: number): void {
     const { movers } = this;
     const now = movers.now();
     const surface = movers.terrain.surfaces[spot.surface];
-    const { heading } = movers.stanceOf(character, now);
     const onFoot = nearestFit(surface, MEDIA.land, spot, RESCUE_RANGE_M);
     const mounted = nearestFit(surface, MEDIA[movers.gaitOf(character).medium], spot, RESCUE_RANGE_M);
     const keepsMount = mounted && (!onFoot || distance(spot, mounted) <= distance(spot, onFoot) + 1);
@@ -122,6 +168,5 @@ export class Area {
     const point = keepsMount ? mounted : onFoot;
     leaveSeat(character);
     movers.place(character, point ? { x: point.x, z: point.z, surface: surface.id } : this.spawnSpot(), heading, now);
-    this.requests.endAll(character, ending);
   }
 }

@@ -1,5 +1,6 @@
 import type { Area } from "./area.ts";
 import { type Character, FULL_HEALTH } from "./character.ts";
+import { type Plan, stanceAt } from "./plan.ts";
 import { withinReach } from "./reach.ts";
 
 export const ATTACK_MS = 500;
@@ -11,21 +12,26 @@ export type ActionResult =
   | { readonly done: true; readonly reason?: undefined }
   | {
       readonly done: false;
-      readonly reason: "unknown-action" | "unknown-target" | "dead" | "too-soon" | "out-of-reach" | "disconnected";
+      readonly reason: "unknown-action" | "unknown-target" | "dead" | "too-soon" | "out-of-reach" | "busy" | "disconnected";
     };
 
-/** Judges a blow by where both characters are at this instant, not at the last tick. */
-export function attack(area: Area, attacker: Character, targetId: string): ActionResult {
-  const { movers } = area;
+/** Begins a blow, in the attacker's area. Gives the reason if the attacker cannot. */
+export function swing({ movers }: Area, attacker: Character): ActionResult {
   const now = movers.now();
-  const target = movers.characters.get(targetId);
-  if (!target || target === attacker) return { done: false, reason: "unknown-target" };
-  if (attacker.posture === "dead" || target.posture === "dead") return { done: false, reason: "dead" };
+  if (attacker.posture === "dead") return { done: false, reason: "dead" };
   if (attacker.action && now < attacker.action.time + ATTACK_MS) return { done: false, reason: "too-soon" };
-
+  movers.advance(attacker, now);
   attacker.action = { name: "attack", time: now };
   movers.emit("changed", attacker);
-  if (!withinReach(movers.terrain, movers.poseOf(attacker, now), movers.poseOf(target, now), ATTACK_RANGE)) {
+  return { done: true };
+}
+
+/** Judges a blow, in the target's area, by where both plans have their characters at this instant. */
+export function strike(area: Area, attackerPlan: Plan, target: Character): ActionResult {
+  const { movers } = area;
+  const now = movers.now();
+  if (target.posture === "dead") return { done: false, reason: "dead" };
+  if (!withinReach(movers.terrain, stanceAt(attackerPlan, now), movers.poseOf(target, now), ATTACK_RANGE)) {
     return { done: false, reason: "out-of-reach" };
   }
   changeHealth(area, target, -ATTACK_DAMAGE);

@@ -20,7 +20,8 @@ const APPROACH_STEP_MS = 40;
 
 export type Target =
   | { readonly kind: "click"; readonly point: Point }
-  | { readonly kind: "place"; readonly spot: Spot }
+  /** `isOnTheWay` says that the spot is only a portal toward the place. */
+  | { readonly kind: "place"; readonly name: string; readonly spot: Spot; readonly isOnTheWay?: boolean }
   | { readonly kind: "thing"; readonly thing: Thing };
 
 export interface Goal {

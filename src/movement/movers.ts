@@ -2,6 +2,7 @@ import { EventEmitter } from "eventemitter3";
 import { MEDIA } from "../world/cells.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
+import type { Thing } from "../world/things.ts";
 import type { Activity, Character } from "./character.ts";
 import type { Clock } from "./clock.ts";
 import { type Gait, type Gaits, gaitOf } from "./gait.ts";
@@ -14,6 +15,8 @@ interface MoverEvents {
   planned: [character: Character, requestId: number | undefined];
   /** Something else that others can see has changed, such as health or the ground's height. */
   changed: [character: Character];
+  /** The character has reached a thing that another area decides about, and has to be in that area to use it. */
+  atForeignThing: [character: Character, thing: Thing];
   ended: [character: Character, requestId: number, ending: Ending];
 }
 

@@ -1,4 +1,4 @@
-import { contains, type Point } from "../world/geometry.ts";
+import { contains, distanceToRect, type Point } from "../world/geometry.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Thing } from "../world/things.ts";
 import type { Character, GoalRequest } from "./character.ts";
@@ -6,8 +6,12 @@ import type { Doors } from "./doors.ts";
 import type { Journey, Target } from "./goals.ts";
 import { endsInUse, type Movers } from "./movers.ts";
 import { ARRIVED, type Ending, type Reason, rejected } from "./outcome.ts";
-import { endTimeOf, type Plan } from "./plan.ts";
+import { endTimeOf, type Plan, stanceAt } from "./plan.ts";
 import { planSince, planUntil } from "./plan-edits.ts";
+import { andThen } from "./and-then.ts";
+import { roundSpeedDown } from "./precision.ts";
+import type { Territory } from "./territory.ts";
+import type { Portal } from "../world/portal.ts";
 import { canUse } from "./reach.ts";
 import { isNewer } from "./request-id.ts";
 import { Searches, type SearchOptions } from "./searches.ts";
@@ -18,7 +22,8 @@ import { DIRECTION_LIFE_MS, planSteering, STRETCH_MS, type Steering } from "./st
 const RENEW_AT_MS = 800;
 
 export interface RequestOptions extends SearchOptions {
-  readonly places: ReadonlyMap<string, Spot>;
+  /** Where to walk to from here for a place: to the place, or to a portal on the way to it. */
+  readonly places: { get(name: string, from: Spot): (Spot & { readonly isOnTheWay?: boolean }) | undefined };
 }
 
 interface Request {
@@ -33,14 +38,16 @@ interface TravelRequest extends Request {
 export class Requests {
   private readonly movers: Movers;
   private readonly doors: Doors;
-  private readonly places: ReadonlyMap<string, Spot>;
+  private readonly territory: Territory;
+  private readonly places: RequestOptions["places"];
   private readonly searches: Searches;
   /** How to call off the timer of a character on its way to use a thing. */
   private readonly arrivals = new Map<Character, () => void>();
 
-  constructor(movers: Movers, doors: Doors, options: RequestOptions) {
+  constructor(movers: Movers, doors: Doors, territory: Territory, options: RequestOptions) {
     this.movers = movers;
     this.doors = doors;
+    this.territory = territory;
     this.places = options.places;
     this.searches = new Searches(movers, options, (...approval) => this.setOff(...approval));
     movers.on("planned", (character) => this.cancelArrival(character));
@@ -53,8 +60,7 @@ export class Requests {
   }
 
   travel(character: Character, request: TravelRequest & { readonly place: string }): void {
-    const spot = this.places.get(request.place);
-    this.seek(character, request, spot ? { kind: "place", spot } : "unknown-place");
+    this.seek(character, request, this.placeTarget(character, request.place) ?? "unknown-place");
   }
 
   /** Walks into reach of a thing, and uses it on arrival. */
@@ -128,8 +134,39 @@ export class Requests {
     const isSteering = activity?.kind === "steering";
     this.movers.setPlan(character, isSteering ? planUntil(plan, Math.min(now + STRETCH_MS, activity.expiresAt)) : plan);
     this.renewSteering(character, now);
+    this.resume(character);
+  }
+
+  /** Calls off timers and searches, and leaves the requests open for {@link resume}. */
+  suspend(character: Character): void {
+    this.searches.suspend(character);
+    this.cancelArrival(character);
+  }
+
+  resume(character: Character): void {
     this.useOnArrival(character);
     this.searches.restart(character);
+  }
+
+  /** For a character that a portal has just put down. */
+  goOnBeyond(character: Character, portal: Portal, speed: number): void {
+    const { movers } = this;
+    const { activity } = character;
+    const start: Plan = { start: { ...character.plan.start, speed: roundSpeedDown(speed) }, segments: [] };
+    const teleported: Ending = { outcome: "stopped", reason: "teleported" };
+    this.searches.drop(character, teleported);
+    if (activity?.kind === "steering") {
+      const until = Math.min(start.start.time + STRETCH_MS, activity.expiresAt);
+      movers.setPlan(character, planSteering(movers.terrain, movers.gaitOf(character), start, activity.steering, until));
+      return;
+    }
+    const target = activity?.goal.target;
+    const aim = target?.kind === "place" ? target.spot : target?.kind === "click" ? target.point : undefined;
+    const wasAim = aim !== undefined && distanceToRect(aim, portal.area) === 0;
+    const onward = wasAim && target?.kind === "place" && target.isOnTheWay && this.placeTarget(character, target.name);
+    if (!activity || !onward) return movers.finish(character, wasAim ? ARRIVED : teleported);
+    character.activity = undefined;
+    this.searches.request(character, { id: activity.id, target: onward, sprint: activity.goal.sprint });
   }
 
   halt(character: Character, now: number, ending: Ending, requestId?: number): void {
@@ -163,6 +200,11 @@ export class Requests {
     }
   }
 
+  private placeTarget(character: Character, name: string): Target | undefined {
+    const way = this.places.get(name, stanceAt(character.plan, this.movers.now()));
+    return way && { kind: "place", name, spot: { x: way.x, z: way.z, surface: way.surface }, isOnTheWay: way.isOnTheWay };
+  }
+
   private setOff(character: Character, request: GoalRequest, { plan, ending }: Journey): void {
     this.movers.begin(character, { kind: "goal", id: request.id, goal: request, ending }, plan);
     this.useOnArrival(character);
@@ -174,6 +216,9 @@ export class Requests {
     const { activity, plan } = character;
     if (activity?.kind !== "goal" || activity.goal.target.kind !== "thing" || !endsInUse(activity)) return;
     const { thing } = activity.goal.target;
+    const finish = (ending: Ending): void => {
+      if (character.activity === activity && movers.characters.get(character.id) === character) movers.finish(character, ending);
+    };
     const use = (): void => {
       this.arrivals.delete(character);
       const now = movers.now();
@@ -182,9 +227,10 @@ export class Requests {
       // The player has already asked for something else.
       if (character.waiting) movers.finish(character, { outcome: "replaced" });
       else if (!canUse(movers.terrain, pose, thing)) movers.finish(character, rejected("out-of-reach"));
-      else movers.finish(character, this.use(character, thing, now));
+      else if (!this.territory.owns(thing)) movers.emit("atForeignThing", character, thing);
+      else void andThen(this.use(character, thing, now), finish);
     };
-    if (plan.segments.length === 0) use();
+    if (endTimeOf(plan) <= movers.now()) use();
     else this.arrivals.set(character, movers.at(endTimeOf(plan), use));
   }
 
@@ -193,7 +239,7 @@ export class Requests {
     this.arrivals.delete(character);
   }
 
-  private use(character: Character, thing: Thing, now: number): Ending {
+  private use(character: Character, thing: Thing, now: number): Ending | Promise<Ending> {
     if (thing.kind === "door") return this.doors.use(thing);
     if (thing.kind === "mount") return mount(this.movers, character, thing, now);
     return sit(this.movers, character, thing, now);

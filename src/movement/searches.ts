@@ -58,11 +58,16 @@ export class Searches {
     if (request) this.request(character, request);
   }
 
+  /** Calls off the search, and leaves the goal waiting. */
+  suspend(character: Character): void {
+    this.pending.get(character)?.();
+    this.pending.delete(character);
+  }
+
   private takeWaiting(character: Character): GoalRequest | undefined {
     const request = character.waiting;
     character.waiting = undefined;
-    this.pending.get(character)?.();
-    this.pending.delete(character);
+    this.suspend(character);
     return request;
   }
 

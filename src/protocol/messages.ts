@@ -4,7 +4,8 @@ import type { Gaits } from "../movement/gait.ts";
 import type { Ending } from "../movement/outcome.ts";
 import type { Pose } from "../movement/plan.ts";
 import type { Steering } from "../movement/steer.ts";
-import type { Blueprint } from "../world/blueprint.ts";
+import type { Excerpt } from "../world/excerpt.ts";
+import type { Rect } from "../world/geometry.ts";
 
 /** A client that sends more in one second is dropped. */
 export const MAX_MESSAGES_PER_SECOND = 300;
@@ -13,7 +14,15 @@ export const MAX_NAME_LENGTH = 24;
 export const MAX_ID_LENGTH = 256;
 
 /** WebSocket close codes. */
-export const Close = { left: 4000, shutdown: 4001, misbehaved: 4002, replaced: 4100 } as const;
+export const Close = {
+  left: 4000,
+  shutdown: 4001,
+  misbehaved: 4002,
+  /** The character has logged in somewhere else. */
+  replaced: 4100,
+  /** The character is not in this room, or not any more. If no other room has welcomed it, join again. */
+  elsewhere: 4101,
+} as const;
 
 /** None of these carries a position, velocity, height or floor of a character, or a time that the server uses. */
 export interface ClientMessages {
@@ -37,6 +46,8 @@ export interface TimedPose extends Pose {
 export interface Approval extends TimedPose {
   /** The request that this answers; absent on a renewal, and when the server acts by itself. */
   readonly id?: number;
+  /** On the first plan from a room that has taken the character on. The highest epoch is the owner. */
+  readonly welcome?: { readonly epoch: number; readonly login: number };
   readonly plan: string;
   readonly jumps: number;
   /** These three are absent when on foot, at normal speed and standing. */
@@ -45,7 +56,29 @@ export interface Approval extends TimedPose {
   readonly posture?: Posture;
 }
 
+export interface RoomInfo {
+  readonly key: string;
+  readonly map: string;
+  /** The map's files are under `/maps/<mapHash>/`. */
+  readonly mapHash: string;
+  /** Of the whole map. */
+  readonly bounds: Rect;
+}
+
+/** A Colyseus seat reservation. */
+export interface SeatReservation {
+  readonly name: string;
+  readonly roomId: string;
+  readonly processId: string;
+  readonly sessionId: string;
+  readonly publicAddress?: string;
+}
+
 export interface ServerMessages {
+  /** The first message on every connection. */
+  room: RoomInfo;
+  /** The character is about to cross into this room: connect to it too, and send every request to both. */
+  invite: { room: RoomInfo; seat: SeatReservation };
   plan: Approval;
   outcome: Ending & { id: number; pose: Pose };
   acted: ActionResult & { id: number };
@@ -57,6 +90,8 @@ export interface JoinOptions {
   readonly token: string;
   /** Asks for a `progress` message on every tick while moving. */
   readonly progress?: boolean;
+  /** After a lost connection: the last welcome's `login`. A newer login is then left alone, not replaced. */
+  readonly resumes?: number;
 }
 
 export interface Identity {
@@ -67,12 +102,10 @@ export interface Identity {
 /** The answer to `POST /login`. */
 export interface Login extends Identity {
   readonly token: string;
-  /** The map's files are under `/maps/<mapHash>/`. */
-  readonly mapHash: string;
 }
 
-/** The map's file `world`, as MessagePack. */
-export interface WorldFile {
-  readonly blueprint: Blueprint;
+/** A map's file `rooms/<key>`, as MessagePack. */
+export interface RoomFile {
+  readonly excerpt: Excerpt;
   readonly gaits: Gaits;
 }

@@ -1,7 +1,6 @@
 import type { Rect } from "../world/geometry.ts";
 
-/** The side of a region in metres. Region (0, 0) starts at the origin. */
-export const REGION_SIZE = 128;
+export { REGION_SIZE } from "../world/tracts.ts";
 
 /** What a renderer needs to draw a map, apart from the tiles themselves, which come by region. */
 export interface Scenery {

@@ -1,9 +1,11 @@
-import { type SchemaType, schema, t } from "@colyseus/schema";
+import { type Data, type SchemaType, schema, t } from "@colyseus/schema";
 
 /** What everyone in the room knows of a character. The pose is that at `time`; `plan` goes on from it. */
 export const CharacterState = schema(
   {
     name: t.string(),
+    /** Grows whenever the character changes rooms. Where two rooms show it, the higher is right. */
+    epoch: t.uint32(),
     x: t.float32(),
     y: t.float32(),
     z: t.float32(),
@@ -22,6 +24,7 @@ export const CharacterState = schema(
   "CharacterState",
 );
 export type CharacterState = SchemaType<typeof CharacterState>;
+export type CharacterView = Data<CharacterState>;
 
 /** An edit to the world, as JSON. Edits are applied in the order of their versions. */
 export const EditState = schema({ edit: t.string(), version: t.uint32(), time: t.float64() }, "EditState");
@@ -29,6 +32,7 @@ export type EditState = SchemaType<typeof EditState>;
 
 export const RegionState = schema(
   {
+    /** The room's own, and its neighbours' near the border. */
     characters: t.map(CharacterState),
     edits: t.map(EditState),
     /** The version of the newest edit. */

@@ -1,97 +1,112 @@
 import type { Character } from "../movement/character.ts";
-import type { Movers } from "../movement/movers.ts";
-import { endTimeOf, poseAt, stanceAt } from "../movement/plan.ts";
+import { endTimeOf, type Plan, poseAt, stanceAt } from "../movement/plan.ts";
 import { planSince, planUntil } from "../movement/plan-edits.ts";
 import { roundPoint } from "../movement/precision.ts";
-import { encodePlan } from "../protocol/plan-codec.ts";
-import { CharacterState, EditState, RegionState } from "../protocol/state.ts";
+import { decodePlan, encodePlan } from "../protocol/plan-codec.ts";
+import { CharacterState, type CharacterView, EditState, RegionState } from "../protocol/state.ts";
 import { type Edit, keyOf } from "../world/edits.ts";
+import type { Resident } from "./resident.ts";
+import type { RoomContext } from "./room-context.ts";
+import type { Roster } from "./roster.ts";
 
 /** Others see at least this much of a plan, and more if refreshes are further apart. */
 const SHOWN_PLAN_MS = 6000;
 /** How much of a plan others see beyond the next refresh, so that a late patch does not halt anyone on screen. */
 const SPARE_PLAN_MS = 2000;
 
-export interface PublisherOptions {
-  readonly tickMs: number;
-  /** The most time between two writes of a moving character. */
-  readonly poseRefreshMs: number;
-}
-
 /** Writes the room's state: seldom, since a plan says where a character will be. */
 export class Publisher {
   readonly state = new RegionState();
-  private readonly movers: Movers;
-  private readonly options: PublisherOptions;
-  private readonly changed = new Set<Character>();
+  /** What the state says of each character, as plain data. */
+  readonly views = new Map<string, CharacterView>();
+  private readonly room: RoomContext;
+  private readonly roster: Roster;
+  private readonly changed = new Set<string>();
 
-  constructor(movers: Movers, options: PublisherOptions) {
-    this.movers = movers;
-    this.options = options;
-    const note = (character: Character): unknown => this.changed.add(character);
-    movers.on("planned", note).on("changed", note);
+  constructor(room: RoomContext, roster: Roster) {
+    this.room = room;
+    this.roster = roster;
     this.state.version = 0;
-    for (const edit of movers.terrain.edits.values()) this.writeEdit(edit, 0);
+    const note = ({ id }: Character): unknown => this.changed.add(id);
+    room.area.movers.on("planned", note).on("changed", note);
+    roster.on("arrived", (resident) => this.write(resident, room.area.movers.now()));
   }
 
-  add(character: Character, now: number): void {
-    this.state.characters.set(character.id, new CharacterState());
-    this.write(character, now);
+  show(id: string, view: CharacterView): void {
+    const state = this.state.characters.get(id);
+    this.views.set(id, view);
+    if (state) Object.assign(state, view);
+    else this.state.characters.set(id, new CharacterState(view));
   }
 
-  remove(character: Character): void {
-    this.state.characters.delete(character.id);
-    this.changed.delete(character);
+  hide(id: string): void {
+    if (this.views.delete(id)) this.state.characters.delete(id);
   }
 
   writeEdit(edit: Edit, time: number): void {
-    this.state.edits.set(
-      keyOf(edit),
-      new EditState({ edit: JSON.stringify(edit), version: ++this.state.version, time }),
-    );
+    this.state.edits.set(keyOf(edit), new EditState({ edit: JSON.stringify(edit), version: ++this.state.version, time }));
   }
 
   /** Writes whoever has changed or is due. Everyone must have been advanced to `now`. */
   publish(now: number): void {
-    for (const character of this.movers.characters.values()) {
-      if (this.changed.has(character) || this.isDue(character, now)) this.write(character, now);
+    for (const resident of this.roster.residents.values()) {
+      if (this.changed.has(resident.id) || this.isDue(resident, now)) this.write(resident, now);
     }
     this.changed.clear();
   }
 
-  writeAll(now: number): void {
-    for (const character of this.movers.characters.values()) this.write(character, now);
+  /** The character's view, with any change that is waiting for the tick. */
+  latest(resident: Resident): CharacterView {
+    const { movers } = this.room.area;
+    const view = this.views.get(resident.id);
+    if (view && !this.changed.has(resident.id)) return view;
+    const now = movers.now();
+    movers.advance(resident, now);
+    return this.write(resident, now);
+  }
+
+  /** The state as it would be if every pose were written at this instant. */
+  snapshot(now: number): unknown {
+    const characters = this.views.entries().map(([id, view]) => {
+      const plan = this.roster.residents.get(id)?.plan ?? decodePlan(view.plan, view);
+      return [id, { ...view, ...this.motionOf(plan, now) }];
+    });
+    return { ...this.state.toJSON(), characters: Object.fromEntries(characters) };
   }
 
   private isDue({ id, plan }: Character, now: number): boolean {
     const endTime = endTimeOf(plan);
-    const written = this.state.characters.get(id);
+    const written = this.views.get(id);
     if (!written || written.time >= endTime) return false;
-    const { tickMs, poseRefreshMs } = this.options;
+    const { tickMs, poseRefreshMs } = this.room.game;
     // Timers run a little late, so the next tick is taken to be a tick and a half away.
     const isStale = now + 1.5 * tickMs > written.time + poseRefreshMs;
     return now >= endTime || isStale || stanceAt(plan, now).floor !== written.floor;
   }
 
-  private write(character: Character, time: number): void {
-    const state = this.state.characters.get(character.id);
-    if (!state) return;
-    const pose = poseAt(this.movers.terrain, character.plan, time);
+  private write(resident: Resident, time: number): CharacterView {
+    const { name, epoch, posture, health, action } = resident;
+    const view: CharacterView = {
+      name,
+      epoch,
+      ...this.motionOf(resident.plan, time),
+      jumps: resident.jumps % 256,
+      posture,
+      mount: resident.mount ?? "",
+      health,
+      action: action?.name ?? "",
+      actionTime: action?.time ?? 0,
+    };
+    this.changed.delete(resident.id);
+    this.show(resident.id, view);
+    return view;
+  }
+
+  private motionOf(plan: Plan, time: number): Pick<CharacterView, "x" | "y" | "z" | "floor" | "heading" | "time" | "plan"> {
+    const pose = poseAt(this.room.map.world.terrain, plan, time);
     const { x, z } = roundPoint(pose);
-    const horizon = time + Math.max(SHOWN_PLAN_MS, this.options.poseRefreshMs + SPARE_PLAN_MS);
-    state.name = character.name;
-    state.x = x;
-    state.y = pose.y;
-    state.z = z;
-    state.floor = pose.floor;
-    state.heading = pose.heading;
-    state.time = time;
-    state.plan = encodePlan(planUntil(planSince(character.plan, time), horizon), { x, z, time });
-    state.jumps = character.jumps % 256;
-    state.posture = character.posture;
-    state.mount = character.mount ?? "";
-    state.health = character.health;
-    state.action = character.action?.name ?? "";
-    state.actionTime = character.action?.time ?? 0;
+    const horizon = time + Math.max(SHOWN_PLAN_MS, this.room.game.poseRefreshMs + SPARE_PLAN_MS);
+    const shown = encodePlan(planUntil(planSince(plan, time), horizon), { x, z, time });
+    return { x, y: pose.y, z, floor: pose.floor, heading: pose.heading, time, plan: shown };
   }
 }

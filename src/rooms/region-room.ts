@@ -1,36 +1,55 @@
-import { type Client, Room, type RoomException } from "@colyseus/core";
+import { type Client, matchMaker, Room, type RoomException } from "@colyseus/core";
 import { Encoder } from "@colyseus/schema";
-import { type ClientMessages, Close, type Identity, MAX_MESSAGES_PER_SECOND } from "../protocol/messages.ts";
+import { type ClientMessages, Close, MAX_MESSAGES_PER_SECOND } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
 import { MESSAGE_SHAPES } from "./message-shapes.ts";
-import { type Peer, Region, type RegionOptions, type Session } from "./region.ts";
+import type { Tract } from "../world/tracts.ts";
+import type { Admission } from "./calls.ts";
+import type { Region } from "./region.ts";
+import type { Shell } from "./room-context.ts";
+import type { Peer, Session } from "./sessions.ts";
 import { dropOnBadFrame, FrameCopier } from "./safe-socket.ts";
 
 // The default holds the state of about a hundred characters. Pages that are never written cost no memory.
 Encoder.BUFFER_SIZE = 2 * 1024 * 1024;
 
-export interface RegionRoomOptions extends RegionOptions {
+export interface RegionRoomOptions {
+  readonly tickMs: number;
+  /** Where clients reach this process, if not where they logged in. */
+  readonly publicAddress: () => string | undefined;
   readonly onTick: (durationMs: number) => void;
+  readonly onError: (error: unknown) => void;
 }
 
-/** What the server puts in a seat reservation, after checking the token. */
-export interface Admission {
-  readonly identity: Identity;
-  readonly progress: boolean;
+/** Starts a Colyseus room in this process. Only the server does, and only for a room that the store has given it. */
+export async function openRoom(tract: Tract, options: RegionRoomOptions, createRegion: (shell: Shell) => Region): Promise<Region> {
+  const listing = await matchMaker.handleCreateRoom(tract.dungeon === undefined ? "region" : "dungeon", {});
+  const room = matchMaker.getLocalRoomById(listing.roomId) as RegionRoom;
+  await room.setMetadata({ key: tract.key });
+  const region = createRegion({
+    reserveSeat: async (admission) => ({
+      ...(await matchMaker.reserveSeatFor(listing, admission)),
+      publicAddress: options.publicAddress(),
+    }),
+    sendPatch: () => room.broadcastPatch(),
+    close: (code) => room.disconnect(code),
+  });
+  room.run(region, options);
+  return region;
 }
 
 /** Joins a {@link Region} to Colyseus's sockets, state and timers. */
 export class RegionRoom extends Room<{ state: RegionState }> {
   override autoDispose = false;
   override maxMessagesPerSecond = MAX_MESSAGES_PER_SECOND;
-  region!: Region;
+  private region!: Region;
   private options!: RegionRoomOptions;
   private readonly sessions = new WeakMap<Client, Session>();
   private readonly frames = new FrameCopier();
 
-  override onCreate({ options }: { options: RegionRoomOptions }): void {
+  run(region: Region, options: RegionRoomOptions): void {
     this.options = options;
-    this.region = new Region(options, () => this.broadcastPatch());
+    this.region = region;
     this.state = this.region.state;
     for (const type of Object.keys(MESSAGE_SHAPES)) this.accept(type as keyof ClientMessages);
     // In this order: without a timestep, a null patch rate starts a 60 Hz timer.
@@ -38,20 +57,16 @@ export class RegionRoom extends Room<{ state: RegionState }> {
     this.patchRate = null;
   }
 
-  override onJoin(client: Client, { identity, progress }: Admission): void {
+  override onJoin(client: Client, admission: Admission): void {
     this.frames.protect(client);
     dropOnBadFrame(client, Close.misbehaved);
     const peer: Peer = { send: (type, message) => client.send(type, message), close: (code) => client.leave(code) };
-    this.sessions.set(client, this.region.join(identity, peer, progress));
+    this.sessions.set(client, this.region.join(admission, peer));
   }
 
-  override onLeave(client: Client): void {
+  override onLeave(client: Client, code?: number): void {
     const session = this.sessions.get(client);
-    if (session) this.region.leave(session);
-  }
-
-  override onDispose(): void {
-    this.region.dispose();
+    if (session) this.region.leave(session, code === Close.left);
   }
 
   /** Without this, a handler that throws ends the process. */
@@ -60,9 +75,9 @@ export class RegionRoom extends Room<{ state: RegionState }> {
   }
 
   /** The monitor calls this on the room that it shows, and adds the base method when it is imported. */
-  getInspectData(): unknown {
-    this.region.refresh();
-    return (Room.prototype as unknown as Pick<RegionRoom, "getInspectData">).getInspectData.call(this);
+  async getInspectData(): Promise<object> {
+    const data = await (Room.prototype as unknown as Pick<RegionRoom, "getInspectData">).getInspectData.call(this);
+    return { ...data, state: this.region.snapshot() };
   }
 
   private accept<Type extends keyof ClientMessages>(type: Type): void {
@@ -73,8 +88,8 @@ export class RegionRoom extends Room<{ state: RegionState }> {
   }
 
   private tick(): void {
-    const startedAt = this.options.clock.now();
+    const startedAt = performance.now();
     this.region.tick();
-    this.options.onTick(this.options.clock.now() - startedAt);
+    this.options.onTick(performance.now() - startedAt);
   }
 }

@@ -1,142 +1,233 @@
-import { Area, type AreaOptions } from "../movement/area.ts";
-import type { Character } from "../movement/character.ts";
-import { attack, respawnIfDue } from "../movement/combat.ts";
-import type { Ending } from "../movement/outcome.ts";
-import { endTimeOf, poseAt } from "../movement/plan.ts";
-import { type Approval, type ClientMessages, Close, type Identity, type ServerMessages } from "../protocol/messages.ts";
-import { encodePlan } from "../protocol/plan-codec.ts";
+import { Area } from "../movement/area.ts";
+import { type ActionResult, respawnIfDue, swing } from "../movement/combat.ts";
+import { isInDoorway } from "../movement/doors.ts";
+import { planSince, planUntil } from "../movement/plan-edits.ts";
+import type { Territory } from "../movement/territory.ts";
+import type { ClientMessages } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
+import type { Edit } from "../world/edits.ts";
 import type { Change } from "../world/terrain.ts";
-import { Publisher, type PublisherOptions } from "./publisher.ts";
+import type { Door } from "../world/things.ts";
+import type { Tract } from "../world/tracts.ts";
+import { Border } from "./border.ts";
+import type { Admission, Arrival, Commands, RoomCalls } from "./calls.ts";
+import { commandsOf } from "./commands.ts";
+import { Herald } from "./herald.ts";
+import { Invitations } from "./invitations.ts";
+import { Mirrors } from "./mirrors.ts";
+import { PortalWatch } from "./portal-watch.ts";
+import { Publisher } from "./publisher.ts";
+import type { Resident } from "./resident.ts";
+import type { Game, RoomContext, Services, Shell } from "./room-context.ts";
+import { Roster } from "./roster.ts";
+import { type Peer, type Request, type Session, Sessions } from "./sessions.ts";
+import { DOOR_ANSWER_MS, territoryOf } from "./territory.ts";
 
-const REJECTION_LOG_INTERVAL_MS = 10_000;
 /** Keeps a world that is edited all the time from multiplying the patches. */
 const EARLY_PATCH_INTERVAL_MS = 100;
+/** How much of an attacker's plan goes with the blow: more than the time that the way to another room may take. */
+const ATTACKER_PLAN_MS = 2000;
 
-/** A player's connection, whatever carries it. */
-export interface Peer {
-  send<Type extends keyof ServerMessages>(type: Type, message: ServerMessages[Type]): void;
-  close(code: number): void;
-}
+type Handlers = { [Type in Request[0]]: (resident: Resident, message: ClientMessages[Type]) => void };
 
-export interface RegionOptions extends AreaOptions, PublisherOptions {
-  readonly onOutcome: (ending: Ending) => void;
-  /** Told of a player's rejected requests, at most once in 10 s. */
-  readonly onRejected: (character: Identity, ending: Ending) => void;
-}
-
-export interface Session {
-  readonly character: Character;
-  readonly peer: Peer;
-  readonly wantsProgress: boolean;
-  /** The time of the last progress message. */
-  progressAt: number;
-  rejectionLoggedAt: number;
-}
-
-type Handlers = { [Type in keyof ClientMessages]: (session: Session, message: ClientMessages[Type]) => void };
-
-/** An area and its players: all of a room but the sockets, so that tests can run it on a simulated network. */
+/** All of a region's or a dungeon's room but the sockets, so that tests can run it on a simulated network. */
 export class Region {
+  readonly tract: Tract;
+  readonly roster: Roster;
   readonly area: Area;
+  private readonly room: RoomContext;
+  private readonly territory: Territory;
+  private readonly sessions: Sessions;
+  private readonly herald: Herald;
   private readonly publisher: Publisher;
-  private readonly options: RegionOptions;
-  private readonly sendPatch: () => void;
-  private readonly sessions = new Map<string, Session>();
+  private readonly mirrors: Mirrors;
+  private readonly invitations: Invitations;
+  private readonly border: Border;
+  private readonly portals: PortalWatch;
+  private readonly commands: Commands;
+  private usedAt: number;
   private earlyPatchAt = -Infinity;
   private cancelEarlyPatch: (() => void) | undefined;
 
   private readonly handlers: Handlers = {
-    move: ({ character }, request) => this.area.requests.move(character, request),
-    travel: ({ character }, request) => this.area.requests.travel(character, request),
-    interact: ({ character }, request) => this.area.requests.interact(character, request),
-    steer: ({ character }, request) => this.area.requests.steer(character, request),
-    stop: ({ character }, request) => this.area.requests.stop(character, request),
-    stand: ({ character }, request) => this.area.requests.stand(character, request),
-    act: ({ character, peer }, { id, action, target }) =>
-      peer.send("acted", {
-        id,
-        ...(action === "attack" ? attack(this.area, character, target) : { done: false, reason: "unknown-action" }),
-      }),
-    ping: ({ peer }, ping) => peer.send("pong", [ping, this.options.clock.now()]),
+    move: (resident, request) => this.area.requests.move(resident, request),
+    travel: (resident, request) => this.area.requests.travel(resident, request),
+    interact: (resident, request) => this.area.requests.interact(resident, request),
+    steer: (resident, request) => this.area.requests.steer(resident, request),
+    stop: (resident, request) => this.area.requests.stop(resident, request),
+    stand: (resident, request) => this.area.requests.stand(resident, request),
+    act: (resident, request) => void this.act(resident, request),
   };
 
-  constructor(options: RegionOptions, sendPatch: () => void) {
-    this.options = options;
-    this.sendPatch = sendPatch;
-    this.area = new Area(options);
-    this.publisher = new Publisher(this.area.movers, options);
-    this.area.movers.on("planned", this.sendPlan).on("ended", this.sendOutcome);
-    options.terrain.on("changed", this.onEdit);
+  readonly calls: RoomCalls = {
+    reserve: (admission) => this.sessions.reserve(admission),
+    expect: (guest) => this.sessions.expect(guest),
+    adopt: ({ resident, epoch, arrival }) => {
+      this.usedAt = this.room.clock.now();
+      return this.roster.adopt(resident, epoch, arrival);
+    },
+    mirror: (news) => this.mirrors.receive(news),
+    mayClose: (id) => !this.area.doors.isInUse(this.area.movers.terrain.door(id), DOOR_ANSWER_MS),
+    setDoor: ({ id, state }) => this.area.doors.set(id, state),
+    command: async ({ id, name, argument }) => {
+      const resident = this.roster.residents.get(id);
+      return resident ? { result: await this.commands[name](resident, argument as never) } : "not-here";
+    },
+  };
+
+  constructor(tract: Tract, game: Game, services: Services, shell: Shell) {
+    const map = game.atlas.map(tract.map);
+    const { terrain, navigator } = map.world;
+    const surroundings = { ...services, game, map, tract, shell, neighbours: map.tracts.around(tract) };
+    this.tract = tract;
+    this.territory = territoryOf(surroundings);
+    this.area = new Area({
+      terrain,
+      navigator,
+      clock: services.clock,
+      gaits: game.gaits,
+      territory: this.territory,
+      places: { get: (name, spot) => game.atlas.wayTo(name, { map: tract.map, spot }) },
+      spawnSpot: () => game.spawnSpot(map),
+      workers: game.workersFor(terrain),
+      inlineBudget: game.inlineBudget,
+      onError: game.onError,
+    });
+    const room = { ...surroundings, area: this.area };
+    this.room = room;
+    this.usedAt = room.clock.now();
+    this.roster = new Roster(room);
+    this.publisher = new Publisher(room, this.roster);
+    this.mirrors = new Mirrors(room, this.roster, this.publisher);
+    this.sessions = new Sessions(room, this.roster, {
+      attached: (resident) => this.herald.welcome(resident),
+      request: (resident, [type, message]) => this.handlers[type](resident, message as never),
+    });
+    this.herald = new Herald(room, this.roster, this.sessions);
+    this.invitations = new Invitations(room, this.sessions);
+    this.border = new Border(room, this.roster, this.invitations);
+    this.portals = new PortalWatch(room, this.roster, this.invitations, this.send);
+    this.commands = commandsOf(room, this.send);
+
+    for (const edit of terrain.edits.values()) if (this.isKnown(edit)) this.publisher.writeEdit(edit, 0);
+    terrain.on("changed", this.onEdit).on("closing", this.onClosing);
+  }
+
+  /** Call once the room can be called on. */
+  start(): void {
+    this.mirrors.greet();
   }
 
   get state(): RegionState {
     return this.publisher.state;
   }
 
-  /** A second login takes the character over where it stands, and the first is told why. */
-  join({ id, name }: Identity, peer: Peer, wantsProgress: boolean): Session {
-    const { area } = this;
-    const now = area.movers.now();
-    const earlier = this.sessions.get(id);
-    const character = earlier?.character ?? area.add(id, name);
-    if (earlier) {
-      area.movers.advance(character, now);
-      area.requests.halt(character, now, { outcome: "disconnected" });
-      character.lastRequestId = undefined;
-    } else {
-      this.publisher.add(character, now);
-    }
-    const session: Session = { character, peer, wantsProgress, progressAt: now, rejectionLoggedAt: -Infinity };
-    this.sessions.set(id, session);
-    earlier?.peer.close(Close.replaced);
-    this.sendPlan(character, undefined);
-    return session;
+  /** Since when nobody has been here or on the way. */
+  get idleSince(): number {
+    const isInUse = this.roster.residents.size + this.roster.inTransit.size > 0 || !this.sessions.isEmpty;
+    if (isInUse) this.usedAt = this.room.clock.now();
+    return this.usedAt;
   }
 
-  leave(session: Session): void {
-    if (!this.isCurrent(session)) return;
-    this.sessions.delete(session.character.id);
-    this.area.remove(session.character);
-    this.publisher.remove(session.character);
+  join(admission: Admission, peer: Peer): Session {
+    return this.sessions.join(admission, peer);
+  }
+
+  leave(session: Session, onPurpose: boolean): void {
+    this.room.membership.whenHeld(() => this.sessions.leave(session, onPurpose));
   }
 
   receive<Type extends keyof ClientMessages>(session: Session, type: Type, message: ClientMessages[Type]): void {
-    if (this.isCurrent(session)) this.handlers[type](session, message);
+    const { membership, clock } = this.room;
+    membership.whenHeld(() => {
+      if (type === "ping") session.peer.send("pong", [message as number, clock.now()]);
+      else this.sessions.receive(session, [type, message] as Request);
+    });
   }
 
   tick(): void {
+    if (!this.room.membership.isHeld) return;
     const now = this.area.movers.now();
-    for (const session of this.sessions.values()) {
-      respawnIfDue(this.area, session.character, now);
-      if (session.wantsProgress) this.sendProgress(session, now);
-    }
+    for (const resident of this.roster.residents.values()) respawnIfDue(this.area, resident, now);
     this.area.tick(now);
+    this.herald.sendProgress(now);
+    this.sessions.tick(now);
     this.publisher.publish(now);
-    this.sendPatch();
+    this.mirrors.tick(now);
+    this.roster.saveIfDue(now);
+    this.portals.tick(now);
+    this.border.tick(now);
+    this.invitations.tick(now);
+    this.room.shell.sendPatch();
   }
 
-  /** Brings every pose in the state up to this instant. */
-  refresh(): void {
+  /** The state with every pose as of this instant. */
+  snapshot(): unknown {
     const now = this.area.movers.now();
-    this.area.movers.advanceAll(now);
-    this.publisher.writeAll(now);
+    if (this.room.membership.isHeld) this.area.movers.advanceAll(now);
+    return this.publisher.snapshot(now);
   }
 
-  dispose(): void {
+  /** Saves everyone first, if the process still has the right to. */
+  close(code: number): Promise<void> {
+    const { roster, room } = this;
+    roster.close();
+    for (const resident of roster.residents.values()) {
+      if (room.membership.hasEnded) roster.letGo(resident, false);
+      else roster.release(resident);
+    }
+    this.mirrors.flush();
     this.cancelEarlyPatch?.();
-    this.sessions.clear();
-    this.options.terrain.off("changed", this.onEdit);
+    room.map.world.terrain.off("changed", this.onEdit).off("closing", this.onClosing);
     this.area.dispose();
+    return room.shell.close(code);
   }
 
-  private isCurrent(session: Session): boolean {
-    return this.sessions.get(session.character.id) === session;
+  /** Puts a character somewhere else, in whichever room that is. */
+  private readonly send = async (resident: Resident, arrival: Arrival): Promise<boolean> => {
+    const to = this.room.game.atlas.tractAt(arrival);
+    if (to !== this.tract) return this.border.handOver(resident, to, arrival);
+    this.area.pass(resident, arrival.spot, arrival.via);
+    return true;
+  };
+
+  private async act(resident: Resident, { id, action, target }: ClientMessages["act"]): Promise<void> {
+    if (id <= resident.lastActionId) return;
+    resident.lastActionId = id;
+    const result: ActionResult = action === "attack" ? await this.attack(resident, target) : { done: false, reason: "unknown-action" };
+    this.herald.notify(resident, ["acted", { id, ...result }]);
   }
+
+  private async attack(attacker: Resident, target: string): Promise<ActionResult> {
+    const { command, tract } = this.room;
+    const owner = this.roster.residents.has(target) ? tract.key : this.mirrors.roomOf(target);
+    if (owner === undefined || target === attacker.id) return { done: false, reason: "unknown-target" };
+    const begun = swing(this.area, attacker);
+    if (!begun.done) return begun;
+    const now = attacker.sweptUntil;
+    const plan = planUntil(planSince(attacker.plan, now), now + ATTACKER_PLAN_MS);
+    return command(target, "strike", { map: tract.map, plan }, owner).then(
+      (answer) => answer?.result ?? { done: false, reason: "unknown-target" },
+      () => ({ done: false, reason: "busy" }),
+    );
+  }
+
+  private isKnown(edit: Edit): boolean {
+    const { surface, area } = edit.kind === "door" ? this.area.movers.terrain.door(edit.id) : edit;
+    return this.territory.isNear(surface, area);
+  }
+
+  /** The neighbours answer for their own, but not for someone who is between two rooms at this instant. */
+  private readonly onClosing = (door: Door, object: () => void): void => {
+    const { terrain } = this.area.movers;
+    if (!this.territory.isNear(door.surface, door.area)) return;
+    if (this.mirrors.stances(this.room.clock.now()).some((stance) => isInDoorway(terrain, door, stance))) object();
+  };
 
   /** An edit does not wait for the tick: until clients know of it, they draw and predict against the wrong world. */
   private readonly onEdit = ({ edit }: Change): void => {
     const { movers } = this.area;
+    if (!this.isKnown(edit)) return;
     this.publisher.writeEdit(edit, movers.now());
     this.cancelEarlyPatch ??= movers.at(Math.max(movers.now(), this.earlyPatchAt + EARLY_PATCH_INTERVAL_MS), () => {
       const now = movers.now();
@@ -144,46 +235,7 @@ export class Region {
       this.earlyPatchAt = now;
       movers.advanceAll(now);
       this.publisher.publish(now);
-      this.sendPatch();
+      this.room.shell.sendPatch();
     });
   };
-
-  private readonly sendPlan = (character: Character, id: number | undefined): void => {
-    const { plan, mount, speedFactor, posture } = character;
-    const { time, x, z } = plan.start;
-    const approval: Approval = {
-      ...poseAt(this.options.terrain, plan, time),
-      time,
-      plan: encodePlan(plan, { time, x, z }),
-      jumps: character.jumps,
-      ...(id !== undefined && { id }),
-      ...(mount !== undefined && { mount }),
-      ...(speedFactor !== 1 && { speedFactor }),
-      ...(posture !== "standing" && { posture }),
-    };
-    this.sessions.get(character.id)?.peer.send("plan", approval);
-  };
-
-  private readonly sendOutcome = (character: Character, id: number, ending: Ending): void => {
-    this.options.onOutcome(ending);
-    const session = this.sessions.get(character.id);
-    if (!session) return;
-    const now = this.area.movers.now();
-    session.peer.send("outcome", {
-      id,
-      ...ending,
-      pose: poseAt(this.options.terrain, character.plan, character.sweptUntil),
-    });
-    if (ending.outcome === "rejected" && now - session.rejectionLoggedAt >= REJECTION_LOG_INTERVAL_MS) {
-      session.rejectionLoggedAt = now;
-      this.options.onRejected(character, ending);
-    }
-  };
-
-  private sendProgress(session: Session, time: number): void {
-    const { character, peer } = session;
-    if (session.progressAt >= endTimeOf(character.plan)) return;
-    session.progressAt = time;
-    peer.send("progress", { ...this.area.movers.poseOf(character, time), time });
-  }
 }

@@ -9,6 +9,8 @@ export interface Blueprint {
   /** The first is the ground. A level's index is its surface id; flights take the ids that follow. */
   readonly levels: readonly Level[];
   readonly flights: readonly Flight[];
+  /** In an excerpt: the ids of the flights, each of which takes the place of a blank level. */
+  readonly flightIds?: readonly number[];
   readonly things: readonly Thing[];
 }
 

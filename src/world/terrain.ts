@@ -6,7 +6,7 @@ import { forEachCell, grow, isEmpty, overlap, type Rect, union } from "./geometr
 import { flatten, heightAt, markSteepCells, markSteepRun } from "./heights.ts";
 import { mirrorLandings, nearerLanding, raiseFlight } from "./stairs.ts";
 import type { Level, Position, Spot, Surface } from "./surface.ts";
-import type { Door, Thing } from "./things.ts";
+import type { Door, DoorState, Thing } from "./things.ts";
 
 /** What an edit touches: cells in `area`, on one level and on the flights that end there. */
 export interface Change {
@@ -40,11 +40,15 @@ export class Terrain extends EventEmitter<TerrainEvents> {
     super();
     this.blueprint = blueprint;
     const levels = blueprint.levels.map(surfaceOf);
-    const flights = blueprint.flights.map((flight, index) => raiseFlight(levels.length + index, flight, levels));
-    for (const flight of flights) markSteepRun(flight);
-    this.surfaces = [...levels, ...flights];
+    const surfaces = [...levels];
+    for (const [index, flight] of blueprint.flights.entries()) {
+      const id = blueprint.flightIds?.[index] ?? levels.length + index;
+      surfaces[id] = raiseFlight(id, flight, levels);
+      markSteepRun(surfaces[id]);
+    }
+    this.surfaces = surfaces;
     this.things = new Map(blueprint.things.map((thing) => [thing.id, thing]));
-    this.bounds = this.surfaces.reduce<Rect>(union, levels[0]);
+    this.bounds = surfaces.filter((surface) => !isEmpty(surface)).reduce<Rect>(union, levels[0]);
   }
 
   /** On stairs the floor is that of the nearer end; a walker's own floor comes from its plan. */
@@ -61,7 +65,7 @@ export class Terrain extends EventEmitter<TerrainEvents> {
   }
 
   /** Gives false, and changes nothing, if the door would close on a body. */
-  setDoor(id: string, state: { readonly open?: boolean; readonly locked?: boolean }): boolean {
+  setDoor(id: string, state: DoorState): boolean {
     const door = this.door(id);
     const { open = door.open, locked = door.locked } = state;
     let isClear = true;

@@ -12,6 +12,9 @@ export interface Door extends Spot {
   readonly closeAfterMs?: number;
 }
 
+/** What is left out stays as it is. */
+export type DoorState = Partial<Pick<Door, "open" | "locked">>;
+
 /** Holds one character. It blocks nothing, so a character who cannot step away can stand in it. */
 export interface Seat extends Spot {
   readonly kind: "chair" | "bed";

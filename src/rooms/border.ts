@@ -1,0 +1,123 @@
+import { endTimeOf, type Stance, stanceAt } from "../movement/plan.ts";
+import { ahead } from "../world/geometry.ts";
+import type { Tract } from "../world/tracts.ts";
+import type { Arrival } from "./calls.ts";
+import type { Invitations } from "./invitations.ts";
+import { sleep } from "./membership.ts";
+import type { Resident } from "./resident.ts";
+import type { RoomContext } from "./room-context.ts";
+import type { Roster } from "./roster.ts";
+
+/** A character changes rooms this far past the border, so that walking along one changes nothing. */
+const HANDOVER_DEPTH_M = 4;
+/** And here at the latest, even if its player has not got through to the next room yet. */
+export const MAX_DEPTH_M = 8;
+/** Connecting takes about four round trips. */
+const LOOK_AHEAD_MS = 2500;
+const LOOK_STEP_MS = 250;
+/** A character is not passed on while its player may still be on the way to this room. */
+const SETTLE_MS = 3000;
+const RETRY_MS = 500;
+
+/** Decides when a character changes rooms, and hands it over. */
+export class Border {
+  private readonly room: RoomContext;
+  private readonly roster: Roster;
+  private readonly invitations: Invitations;
+  /** After a failed handover the character stays a while, so that it is not frozen again and again. */
+  private readonly failedAt = new WeakMap<Resident, number>();
+
+  constructor(room: RoomContext, roster: Roster, invitations: Invitations) {
+    this.room = room;
+    this.roster = roster;
+    this.invitations = invitations;
+    room.area.movers.on("atForeignThing", async ({ id }, thing) => {
+      const resident = roster.residents.get(id);
+      if (!resident) return;
+      // Its owner decides about a thing, and the simplest way to ask is to go there.
+      if (this.hasJustFailed(resident)) room.area.movers.finish(resident, { outcome: "busy" });
+      else await this.handOver(resident, room.map.tracts.at(thing));
+    });
+  }
+
+  /** Everyone must have been advanced to `now`. */
+  tick(now: number): void {
+    for (const resident of this.roster.residents.values()) {
+      const stance = stanceAt(resident.plan, now);
+      if (endTimeOf(resident.plan) > now) this.lookAhead(resident, stance);
+      const next = this.dueFor(resident, stance);
+      if (next) void this.handOver(resident, next);
+    }
+  }
+
+  /**
+   * Offers the character, and tells whether it has gone. Without a yes, this room tries to take the next epoch
+   * itself: whichever of the two gets it has the character, so no lost or late message can lose or double one.
+   */
+  async handOver(resident: Resident, to: Tract, arrival?: Arrival): Promise<boolean> {
+    const { room, roster } = this;
+    const { epoch } = resident;
+    const gone = await roster.transit(resident.id, async () => {
+      room.area.movers.advance(resident, room.area.movers.now());
+      this.invitations.follow(resident, to);
+      roster.letGo(resident, arrival === undefined);
+      const answer = await room.post.ask(to.key, "adopt", { resident, epoch, arrival }, { starts: true });
+      return (answer.status === "answered" && answer.result) || !(await this.takeBack(resident, epoch));
+    });
+    room.game.onHandover(gone);
+    return gone;
+  }
+
+  private async takeBack(resident: Resident, epoch: number): Promise<boolean> {
+    const { clock, game } = this.room;
+    for (;;) {
+      try {
+        this.failedAt.set(resident, clock.now());
+        return await this.roster.adopt(resident, epoch);
+      } catch (error) {
+        game.onError(error);
+        await sleep(clock, RETRY_MS);
+      }
+    }
+  }
+
+  private hasJustFailed(resident: Resident): boolean {
+    return this.room.clock.now() < (this.failedAt.get(resident) ?? -Infinity) + SETTLE_MS;
+  }
+
+  private dueFor(resident: Resident, stance: Stance): Tract | undefined {
+    const { tracts } = this.room.map;
+    const depth = tracts.distanceTo(this.room.tract, stance);
+    if (depth < HANDOVER_DEPTH_M || this.hasJustFailed(resident)) return undefined;
+    if (resident.absentSince !== undefined && stance.time < resident.absentSince + SETTLE_MS && depth < 4 * MAX_DEPTH_M) return undefined;
+    const here = tracts.at(stance);
+    // Near a corner, the room that is already connected may be the next one along.
+    const connected = this.invitations.connected(resident);
+    const ready = connected.includes(here) ? here : connected.find((tract) => tract.map === here.map && tracts.distanceTo(tract, stance) < HANDOVER_DEPTH_M / 2);
+    if (!ready) this.invitations.want(resident, here);
+    return ready ?? (depth >= MAX_DEPTH_M ? here : undefined);
+  }
+
+  /** Has the player connect to the rooms that the character is about to be handed to. */
+  private lookAhead(resident: Resident, stance: Stance): void {
+    const { map, area } = this.room;
+    const { plan, activity } = resident;
+    const endTime = endTimeOf(plan);
+    if (activity?.kind === "goal" && activity.goal.target.kind === "thing" && endTime < stance.time + LOOK_AHEAD_MS) {
+      const owner = map.tracts.at(activity.goal.target.thing);
+      if (owner !== this.room.tract) this.invitations.want(resident, owner);
+    }
+    let owner = this.room.tract;
+    const reach = (area.movers.gaitOf(resident).sprintSpeed * LOOK_AHEAD_MS) / 1000;
+    if (this.room.neighbours.every((tract) => map.tracts.distanceTo(tract, stance) > reach)) return;
+    // Held keys are taken to stay held beyond the approved stretch.
+    const last = stanceAt(plan, endTime - 1);
+    const coasting = activity?.kind === "steering" ? last.speed / 1000 : 0;
+    for (let time = stance.time; time <= stance.time + LOOK_AHEAD_MS; time += LOOK_STEP_MS) {
+      const spot = time < endTime ? stanceAt(plan, time) : { ...last, ...ahead(last, last.heading, coasting * (time - endTime)) };
+      if (map.tracts.distanceTo(owner, spot) < HANDOVER_DEPTH_M) continue;
+      owner = map.tracts.at(spot);
+      if (owner !== this.room.tract) this.invitations.want(resident, owner);
+    }
+  }
+}

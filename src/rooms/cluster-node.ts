@@ -1,0 +1,67 @@
+import { Close } from "../protocol/messages.ts";
+import type { SavedEdit } from "../storage/records.ts";
+import { Host, type HostOptions } from "./host.ts";
+import { Journal } from "./journal.ts";
+import { sleep } from "./membership.ts";
+
+const RETRY_MS = 1000;
+
+export interface NodeOptions extends Omit<HostOptions, "onRenewed"> {
+  readonly newId: () => string;
+  readonly onSetAside: (edit: SavedEdit) => void;
+  readonly onLeaseLost: () => void;
+}
+
+/** A process as the cluster sees it. If the others give it up for dead, it drops everything and starts a new life. */
+export class ClusterNode {
+  host: Host;
+  private readonly options: NodeOptions;
+  private readonly journal: Journal;
+  private isStopping = false;
+
+  constructor(options: NodeOptions) {
+    this.options = options;
+    this.journal = new Journal({ ...options, atlas: options.game.atlas, onError: options.game.onError });
+    this.host = this.newHost();
+  }
+
+  async start(): Promise<void> {
+    await this.journal.open();
+    await this.host.start();
+  }
+
+  /** Saves everything, and tells the players to join again. Tells whether all was saved in time. */
+  async stop(withinMs: number): Promise<boolean> {
+    const { clock, game } = this.options;
+    this.isStopping = true;
+    const saved = Promise.all([this.host.close(Close.shutdown).catch(game.onError), this.journal.flushed()]);
+    const timeUp = Promise.withResolvers<boolean>();
+    const cancel = clock.at(clock.now() + withinMs, () => timeUp.resolve(false));
+    const inTime = await Promise.race([saved.then(() => true), timeUp.promise]);
+    cancel();
+    this.host.abandon();
+    this.journal.close();
+    return inTime;
+  }
+
+  private newHost(): Host {
+    const { newId, game } = this.options;
+    const onRenewed = (): unknown => this.journal.catchUp().catch((error) => this.isStopping || game.onError(error));
+    return new Host(newId(), { ...this.options, onRenewed }, () => void this.startAfresh());
+  }
+
+  private async startAfresh(): Promise<void> {
+    const { game, clock, onLeaseLost } = this.options;
+    onLeaseLost();
+    while (!this.isStopping) {
+      this.host.close(Close.elsewhere).catch(game.onError);
+      this.host = this.newHost();
+      try {
+        return await this.host.start();
+      } catch (error) {
+        game.onError(error);
+        await sleep(clock, RETRY_MS);
+      }
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import type { Character } from "../movement/character.ts";
+import type { Ending } from "../movement/outcome.ts";
+import { endTimeOf, poseAt } from "../movement/plan.ts";
+import type { Approval } from "../protocol/messages.ts";
+import { encodePlan } from "../protocol/plan-codec.ts";
+import type { Notice, Resident } from "./resident.ts";
+import type { RoomContext } from "./room-context.ts";
+import type { Roster } from "./roster.ts";
+import type { Session, Sessions } from "./sessions.ts";
+
+const REJECTION_LOG_INTERVAL_MS = 10_000;
+const BACKLOG_SIZE = 32;
+
+/** Tells each player about their own character: plans, outcomes and progress. */
+export class Herald {
+  private readonly room: RoomContext;
+  private readonly roster: Roster;
+  private readonly sessions: Sessions;
+  /** The epoch that each connection has been welcomed to. */
+  private readonly welcomed = new WeakMap<Session, number>();
+  private readonly rejectionLoggedAt = new WeakMap<Session, number>();
+  private progressAt = 0;
+
+  constructor(room: RoomContext, roster: Roster, sessions: Sessions) {
+    this.room = room;
+    this.roster = roster;
+    this.sessions = sessions;
+    room.area.movers.on("planned", this.sendPlan).on("ended", this.sendOutcome);
+  }
+
+  /** Brings a player up to date who has just got through to the character. */
+  welcome(resident: Resident): void {
+    const session = this.sessions.of(resident);
+    if (session && this.welcomed.get(session) !== resident.epoch) this.sendPlan(resident, undefined);
+    for (const notice of resident.backlog.splice(0)) this.notify(resident, notice);
+  }
+
+  /** What must not be lost waits for the player's connection. */
+  notify(resident: Resident, notice: Notice): void {
+    const session = this.sessions.of(resident);
+    if (session) session.peer.send(notice[0], notice[1]);
+    else if (resident.backlog.push(notice) > BACKLOG_SIZE) resident.backlog.shift();
+  }
+
+  sendProgress(time: number): void {
+    for (const resident of this.roster.residents.values()) {
+      if (!resident.wantsProgress || endTimeOf(resident.plan) <= this.progressAt) continue;
+      this.sessions.of(resident)?.peer.send("progress", { ...this.room.area.movers.poseOf(resident, time), time });
+    }
+    this.progressAt = time;
+  }
+
+  private readonly sendPlan = (character: Character, requestId: number | undefined): void => {
+    const resident = this.roster.residents.get(character.id);
+    const session = resident && this.sessions.of(resident);
+    if (!session) return;
+    const { plan, mount, speedFactor, posture, epoch, login } = resident;
+    const { time, x, z } = plan.start;
+    const isFirst = this.welcomed.get(session) !== epoch;
+    // The last room's answer to the present request may reach the client after this, and be ignored.
+    const id = requestId ?? (isFirst ? resident.activity?.id : undefined);
+    const approval: Approval = {
+      ...poseAt(this.room.map.world.terrain, plan, time),
+      time,
+      plan: encodePlan(plan, { time, x, z }),
+      jumps: resident.jumps,
+      ...(id !== undefined && { id }),
+      ...(isFirst && { welcome: { epoch, login } }),
+      ...(mount !== undefined && { mount }),
+      ...(speedFactor !== 1 && { speedFactor }),
+      ...(posture !== "standing" && { posture }),
+    };
+    this.welcomed.set(session, epoch);
+    session.peer.send("plan", approval);
+  };
+
+  private readonly sendOutcome = (character: Character, id: number, ending: Ending): void => {
+    const { game, map, clock } = this.room;
+    const resident = this.roster.residents.get(character.id);
+    game.onOutcome(ending);
+    if (!resident) return;
+    this.notify(resident, ["outcome", { id, ...ending, pose: poseAt(map.world.terrain, resident.plan, resident.sweptUntil) }]);
+    const session = ending.outcome === "rejected" && this.sessions.of(resident);
+    if (session && clock.now() - (this.rejectionLoggedAt.get(session) ?? -Infinity) >= REJECTION_LOG_INTERVAL_MS) {
+      this.rejectionLoggedAt.set(session, clock.now());
+      game.onRejected(resident, ending);
+    }
+  };
+}

@@ -1,0 +1,80 @@
+import type { Tract } from "../world/tracts.ts";
+import type { Resident } from "./resident.ts";
+import type { RoomContext } from "./room-context.ts";
+import type { Session, Sessions } from "./sessions.ts";
+
+/** A room that is expecting a player has to be reminded, or it closes the connection. */
+const REMIND_MS = 1000;
+const ASK_AGAIN_MS = 150;
+/** How long a room keeps trying to get a player through to where the character has gone. */
+const FOLLOW_MS = 10_000;
+
+interface Invitation {
+  askedAt: number;
+  isAsking: boolean;
+  /** When the other room last said that the player is connected to it. */
+  connectedAt: number;
+}
+
+/** Gets a player connected to the next room before the character is there. */
+export class Invitations {
+  private readonly room: RoomContext;
+  private readonly sessions: Sessions;
+  private readonly invitations = new WeakMap<Session, Map<Tract, Invitation>>();
+  private readonly following = new Map<Session, { tract: Tract; until: number }>();
+
+  constructor(room: RoomContext, sessions: Sessions) {
+    this.room = room;
+    this.sessions = sessions;
+  }
+
+  /** Call on every tick for as long as the connection is wanted. */
+  want(resident: Resident, tract: Tract): void {
+    const session = this.sessions.of(resident);
+    if (session) void this.invite(session, tract);
+  }
+
+  connected(resident: Resident): Tract[] {
+    const session = this.sessions.of(resident);
+    return session ? [...(this.invitations.get(session)?.keys() ?? [])].filter((tract) => this.isConnected(session, tract)) : [];
+  }
+
+  /** The character is going, whether its player is ready or not. */
+  follow(resident: Resident, tract: Tract): void {
+    const session = this.sessions.of(resident);
+    if (!session || this.isConnected(session, tract)) return;
+    this.following.set(session, { tract, until: this.room.clock.now() + FOLLOW_MS });
+    void this.invite(session, tract);
+  }
+
+  tick(now: number): void {
+    for (const [session, { tract, until }] of this.following) {
+      if (now > until || session.expiresAt === 0 || this.isConnected(session, tract)) {
+        this.following.delete(session);
+      } else {
+        this.sessions.keep(session);
+        void this.invite(session, tract);
+      }
+    }
+  }
+
+  private isConnected(session: Session, tract: Tract): boolean {
+    const connectedAt = this.invitations.get(session)?.get(tract)?.connectedAt ?? -Infinity;
+    return this.room.clock.now() < connectedAt + 2 * REMIND_MS;
+  }
+
+  private async invite(session: Session, tract: Tract): Promise<void> {
+    const { clock, post, game } = this.room;
+    const all = this.invitations.get(session) ?? new Map<Tract, Invitation>();
+    const invitation = all.get(tract) ?? { askedAt: -Infinity, isAsking: false, connectedAt: -Infinity };
+    this.invitations.set(session, all.set(tract, invitation));
+    const now = clock.now();
+    if (invitation.isAsking || now < invitation.askedAt + (this.isConnected(session, tract) ? REMIND_MS : ASK_AGAIN_MS)) return;
+
+    Object.assign(invitation, { askedAt: now, isAsking: true });
+    const answer = await post.ask(tract.key, "expect", { id: session.id, login: session.login }, { starts: true });
+    const result = answer.status === "answered" ? answer.result : undefined;
+    Object.assign(invitation, { isAsking: false, connectedAt: result === "connected" ? now : -Infinity });
+    if (typeof result === "object") session.peer.send("invite", { room: game.atlas.infoOf(tract), seat: result });
+  }
+}

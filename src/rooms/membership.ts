@@ -1,0 +1,154 @@
+import type { Clock } from "../movement/clock.ts";
+import type { ProcessRow, Store } from "../storage/store.ts";
+
+/** Others may declare a process dead this long after its last renewal. */
+export const LEASE_MS = 5000;
+const RENEW_MS = 1000;
+/** A process stops acting this long before its lease ends, which covers any difference between clocks. */
+const SAFETY_MS = 1000;
+/** What may pile up while the lease is in doubt; more is dropped, as on a bad link. */
+const MAX_DEFERRED = 100_000;
+
+export interface MembershipOptions {
+  readonly store: Store;
+  readonly clock: Clock;
+  /** Processes work together only if theirs are equal. */
+  readonly build: string;
+  readonly onError: (error: unknown) => void;
+}
+
+interface Member {
+  readonly id: string;
+  players(): number;
+  /** Called after every renewal. */
+  onRenewed(): void;
+  /** Others have declared this process dead, so all that it held is theirs. */
+  onLost(): void;
+}
+
+/** One life of a process in the cluster: its lease, and what it knows of the others and their rooms. */
+export class Membership {
+  readonly id: string;
+  hasEnded = false;
+  processes: readonly ProcessRow[] = [];
+  private readonly options: MembershipOptions;
+  private readonly member: Member;
+  private rooms = new Map<string, { process: string; knownAt: number }>();
+  private deferred: (() => void)[] = [];
+  private heldUntil = 0;
+  private reapFrom = 0;
+  private cancelRenewal: (() => void) | undefined;
+
+  constructor(options: MembershipOptions, member: Member) {
+    this.id = member.id;
+    this.options = options;
+    this.member = member;
+  }
+
+  /** While this is false, the process must not act for any room or character. */
+  get isHeld(): boolean {
+    return !this.hasEnded && this.options.clock.now() < this.heldUntil;
+  }
+
+  /** Waits out the leases of processes of another build, in case they are dead. */
+  async join(): Promise<void> {
+    const { store, clock, build } = this.options;
+    const deadline = clock.now() + LEASE_MS + RENEW_MS;
+    for (;;) {
+      await store.removeExpiredProcesses(clock.now());
+      if ((await store.processes()).every((process) => process.build === build)) break;
+      if (clock.now() > deadline) throw new Error(OTHER_BUILD);
+      await sleep(clock, RENEW_MS / 2);
+    }
+    await store.addProcess(this.id, build, clock.now() + LEASE_MS);
+    await this.renew();
+    this.keepRenewing();
+  }
+
+  async leave(): Promise<void> {
+    this.end();
+    await this.options.store.removeProcess(this.id);
+  }
+
+  /** Runs a task now, or when the lease turns out to be still held, or never. */
+  whenHeld(task: () => void): void {
+    if (this.isHeld) task();
+    else if (!this.hasEnded && this.deferred.length < MAX_DEFERRED) this.deferred.push(task);
+  }
+
+  /** A clock whose timers wait while the lease is in doubt. */
+  guardedClock(): Clock {
+    const { clock } = this.options;
+    return {
+      now: () => clock.now(),
+      at: (time, callback) => {
+        let isCancelled = false;
+        const cancel = clock.at(time, () => this.whenHeld(() => isCancelled || callback()));
+        return () => {
+          isCancelled = true;
+          cancel();
+        };
+      },
+    };
+  }
+
+  /** As far as is known. It may be a second out of date. */
+  processOf(room: string): string | undefined {
+    return this.rooms.get(room)?.process;
+  }
+
+  roomCount(process: string): number {
+    return this.rooms.values().reduce((count, room) => count + Number(room.process === process), 0);
+  }
+
+  learn(room: string, process: string | undefined): void {
+    if (process === undefined) this.rooms.delete(room);
+    else this.rooms.set(room, { process, knownAt: this.options.clock.now() });
+  }
+
+  private keepRenewing(): void {
+    const { clock, onError } = this.options;
+    if (this.hasEnded) return;
+    this.cancelRenewal = clock.at(clock.now() + RENEW_MS, () => {
+      void this.renew()
+        .catch((error) => this.hasEnded || onError(error))
+        .then(() => this.keepRenewing());
+    });
+  }
+
+  private async renew(): Promise<void> {
+    const { store, clock } = this.options;
+    const askedAt = clock.now();
+    const isAlive = await store.renewLease(this.id, askedAt + LEASE_MS, this.member.players());
+    if (this.hasEnded) return;
+    if (!isAlive) {
+      this.end();
+      this.member.onLost();
+      return;
+    }
+    // If the database was away, everyone's lease has run out, and the others are about to renew theirs too.
+    if (!this.isHeld && this.heldUntil > 0) this.reapFrom = clock.now() + LEASE_MS;
+    this.heldUntil = askedAt + LEASE_MS - SAFETY_MS;
+    for (const task of this.deferred.splice(0)) this.whenHeld(task);
+
+    if (askedAt >= this.reapFrom) await store.removeExpiredProcesses(askedAt);
+    const [processes, rooms] = await Promise.all([store.processes(), store.rooms()]);
+    const newer = [...this.rooms].filter(([, { knownAt, process }]) => knownAt >= askedAt && processes.some(({ id }) => id === process));
+    this.processes = processes;
+    this.rooms = new Map([...rooms.map(({ key, process }) => [key, { process, knownAt: askedAt }] as const), ...newer]);
+    if (!this.hasEnded) this.member.onRenewed();
+  }
+
+  private end(): void {
+    this.hasEnded = true;
+    this.deferred = [];
+    this.cancelRenewal?.();
+  }
+}
+
+const OTHER_BUILD =
+  "Another Footfall process is using this database, and this one cannot work with it. " +
+  "Processes that share a database need REDIS_URL, and the same version, maps and mounts.";
+
+export const sleep = (clock: Clock, ms: number): Promise<void> =>
+  new Promise((resolve) => clock.at(clock.now() + ms, resolve));

@@ -1,0 +1,67 @@
+import type { World } from "../maps/world.ts";
+import { FULL_HEALTH, newCharacter } from "../movement/character.ts";
+import type { Gaits } from "../movement/gait.ts";
+import { stanceAt } from "../movement/plan.ts";
+import { placedPlan } from "../movement/plan-edits.ts";
+import { roundPoint } from "../movement/precision.ts";
+import type { SavedCharacter } from "../storage/records.ts";
+import { nearestIn } from "../world/geometry.ts";
+import type { Atlas, Location } from "./atlas.ts";
+import type { Resident } from "./resident.ts";
+
+// Between characters as they are played and as they are stored.
+
+function position(atlas: Atlas, { map, spot }: Location): Pick<SavedCharacter, "map" | "surface" | "x" | "z"> {
+  return { map, surface: atlas.map(map).world.terrain.surfaces[spot.surface].name, ...roundPoint(spot) };
+}
+
+export const newRecord = (atlas: Atlas, name: string, at: Location): SavedCharacter => ({
+  name,
+  ...position(atlas, at),
+  heading: Math.PI / 2,
+  speedFactor: 1,
+  health: FULL_HEALTH,
+  login: 0,
+});
+
+/** As of the last sweep, so that no unchecked ground is saved; or at `arrival`, if it is on its way there. */
+export function recordOf(atlas: Atlas, map: string, resident: Resident, arrival?: Location): SavedCharacter {
+  const spot = stanceAt(resident.plan, resident.sweptUntil);
+  const { name, mount, seat, speedFactor, health, login } = resident;
+  return { name, ...position(atlas, arrival ?? { map, spot }), heading: spot.heading, mount, seat, speedFactor, health, login };
+}
+
+/** Where a record is on today's maps: on the ground if its surface has gone, and nowhere if its map has. */
+export function locate(atlas: Atlas, record: SavedCharacter): Location | undefined {
+  const surfaces = atlas.maps.get(record.map)?.world.terrain.surfaces;
+  if (!surfaces) return undefined;
+  const surface = surfaces.find(({ name }) => name === record.surface) ?? surfaces[0];
+  return { map: record.map, spot: { ...nearestIn(surface, record), surface: surface.id } };
+}
+
+interface Restoring {
+  readonly id: string;
+  readonly epoch: number;
+  readonly record: SavedCharacter;
+  readonly at: Location;
+  readonly now: number;
+}
+
+export function restore({ terrain }: World, gaits: Gaits, { id, epoch, record, at, now }: Restoring): Resident {
+  const { name, mount, speedFactor, health, login } = record;
+  return {
+    ...newCharacter(id, name, placedPlan(terrain, at.spot, record.heading, now)),
+    // Whoever still shows the character from its last visit must not glide it here.
+    jumps: epoch,
+    mount: mount !== undefined && Object.hasOwn(gaits.mounts, mount) ? mount : undefined,
+    posture: health === 0 ? "dead" : "standing",
+    speedFactor,
+    health,
+    epoch,
+    login,
+    wantsProgress: false,
+    lastActionId: 0,
+    backlog: [],
+    absentSince: now,
+  };
+}

@@ -1,0 +1,190 @@
+import { type ClientMessages, Close, type SeatReservation, type ServerMessages } from "../protocol/messages.ts";
+import type { Admission } from "./calls.ts";
+import type { Resident } from "./resident.ts";
+import type { RoomContext } from "./room-context.ts";
+import type { Roster } from "./roster.ts";
+
+/** A character waits this long, in place, for a player whose link has dropped. */
+const RESUME_WITHIN_MS = 30_000;
+/** A connection to a room that neither owns nor expects its character is closed after this. */
+const STANDBY_MS = 3000;
+/** A seat that has not been taken after this is offered again. */
+const CONNECT_WITHIN_MS = 4000;
+const INBOX_SIZE = 256;
+
+/** A player's connection, whatever carries it. */
+export interface Peer {
+  send<Type extends keyof ServerMessages>(type: Type, message: ServerMessages[Type]): void;
+  close(code: number): void;
+}
+
+type RequestType = Exclude<keyof ClientMessages, "ping">;
+export type Request = { [Type in RequestType]: [type: Type, message: ClientMessages[Type]] }[RequestType];
+
+/** One connection to one room. A player who is crossing has two, and sends every request on both. */
+export interface Session {
+  readonly id: string;
+  readonly peer: Peer;
+  login: number;
+  /** The latest requests that came while the room did not own the character. Ids tell which are still news. */
+  readonly inbox: Request[];
+  expiresAt: number;
+}
+
+interface Listener {
+  /** The session's player now controls the character in this room. */
+  attached(resident: Resident): void;
+  request(resident: Resident, request: Request): void;
+}
+
+/** Matches connections to characters: logins, crossings, dropped links and second logins. */
+export class Sessions {
+  private readonly room: RoomContext;
+  private readonly roster: Roster;
+  private readonly listener: Listener;
+  private readonly byId = new Map<string, Session>();
+  /** Until when each seat that was handed out is waited for. */
+  private readonly seats = new Map<string, number>();
+
+  constructor(room: RoomContext, roster: Roster, listener: Listener) {
+    this.room = room;
+    this.roster = roster;
+    this.listener = listener;
+    roster.on("arriving", (resident) => this.dismissOlder(resident.id, resident.login));
+    roster.on("arrived", (resident) => this.attach(resident));
+  }
+
+  get isEmpty(): boolean {
+    return this.byId.size === 0 && this.seats.size === 0;
+  }
+
+  /** The connection of the login that controls the character, if it has one here. */
+  of({ id, login }: Resident): Session | undefined {
+    const session = this.byId.get(id);
+    return session?.login === login ? session : undefined;
+  }
+
+  reserve(admission: Admission): Promise<SeatReservation> {
+    this.seats.set(admission.id, this.room.clock.now() + CONNECT_WITHIN_MS);
+    return this.room.shell.reserveSeat(admission);
+  }
+
+  expect({ id, login }: { id: string; login: number }): Promise<SeatReservation> | "connecting" | "connected" {
+    const session = this.byId.get(id);
+    if (session?.login !== login) return this.seats.has(id) ? "connecting" : this.reserve({ kind: "crossing", id, login });
+    this.keep(session);
+    return "connected";
+  }
+
+  keep(session: Session, forMs = STANDBY_MS): void {
+    session.expiresAt = Math.max(session.expiresAt, this.room.clock.now() + forMs);
+  }
+
+  join(admission: Admission, peer: Peer): Session {
+    const { room } = this;
+    const session: Session = { id: admission.id, peer, login: 0, inbox: [], expiresAt: 0 };
+    this.keep(session);
+    this.seats.delete(session.id);
+    peer.send("room", room.game.atlas.infoOf(room.tract));
+    room.membership.whenHeld(() => {
+      if (admission.kind === "crossing") return this.standBy(session, admission.login);
+      this.logIn(session, admission).catch((error) => {
+        room.game.onError(error);
+        peer.close(Close.elsewhere);
+      });
+    });
+    return session;
+  }
+
+  receive(session: Session, request: Request): void {
+    const resident = this.controlledBy(session);
+    if (resident) this.listener.request(resident, request);
+    else if (session.inbox.push(request) > INBOX_SIZE) session.inbox.shift();
+  }
+
+  /** A player who meant to leave takes the character along. Otherwise it halts, and waits. */
+  leave(session: Session, onPurpose: boolean): void {
+    const { area } = this.room;
+    const resident = this.controlledBy(session);
+    session.expiresAt = 0;
+    if (this.byId.get(session.id) === session) this.byId.delete(session.id);
+    if (!resident) return;
+    if (onPurpose) {
+      this.roster.release(resident);
+      return;
+    }
+    resident.absentSince = area.movers.now();
+    this.interrupt(resident);
+  }
+
+  tick(now: number): void {
+    const { roster } = this;
+    for (const session of this.byId.values()) {
+      if (this.controlledBy(session) || roster.inTransit.has(session.id)) this.keep(session);
+      else if (now > session.expiresAt) this.dismiss(session, Close.elsewhere);
+    }
+    for (const [id, until] of this.seats) if (now > until) this.seats.delete(id);
+    for (const resident of roster.residents.values()) {
+      if (now > (resident.absentSince ?? now) + RESUME_WITHIN_MS) roster.release(resident);
+    }
+  }
+
+  private controlledBy(session: Session): Resident | undefined {
+    const resident = this.roster.residents.get(session.id);
+    return resident && this.of(resident) === session ? resident : undefined;
+  }
+
+  private standBy(session: Session, login: number): void {
+    const resident = this.roster.residents.get(session.id);
+    const earlier = this.byId.get(session.id);
+    if (login < Math.max(resident?.login ?? 0, earlier?.login ?? 0)) {
+      session.peer.close(Close.replaced);
+      return;
+    }
+    if (earlier) this.dismiss(earlier, earlier.login < login ? Close.replaced : Close.elsewhere);
+    session.login = login;
+    this.byId.set(session.id, session);
+    if (resident) this.attach(resident);
+  }
+
+  private async logIn(session: Session, { id, progress, resumes }: Admission & { kind: "login" }): Promise<void> {
+    const { roster } = this;
+    const resident = roster.residents.get(id) ?? (await roster.load(id));
+    const hasLeft = session.expiresAt === 0;
+    if (!resident || hasLeft || roster.residents.get(id) !== resident) return session.peer.close(Close.elsewhere);
+    if (resumes !== undefined && resumes < resident.login) return session.peer.close(Close.replaced);
+
+    resident.login = Math.max(this.room.clock.now(), resident.login + 1);
+    this.dismissOlder(id, resident.login);
+    this.interrupt(resident);
+    Object.assign(resident, { wantsProgress: progress, lastRequestId: undefined, lastActionId: 0, backlog: [] });
+    session.login = resident.login;
+    this.byId.set(id, session);
+    this.attach(resident);
+  }
+
+  private attach(resident: Resident): void {
+    const session = this.of(resident);
+    resident.absentSince = session ? undefined : (resident.absentSince ?? this.room.clock.now());
+    if (!session) return;
+    this.listener.attached(resident);
+    for (const request of session.inbox.splice(0)) this.receive(session, request);
+  }
+
+  private interrupt(resident: Resident): void {
+    const { movers, requests } = this.room.area;
+    const now = movers.now();
+    movers.advance(resident, now);
+    if (resident.activity || resident.waiting) requests.halt(resident, now, { outcome: "disconnected" });
+  }
+
+  private dismissOlder(id: string, login: number): void {
+    const session = this.byId.get(id);
+    if (session && session.login < login) this.dismiss(session, Close.replaced);
+  }
+
+  private dismiss(session: Session, code: number): void {
+    this.byId.delete(session.id);
+    session.peer.close(code);
+  }
+}

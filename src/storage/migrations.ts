@@ -1,0 +1,35 @@
+import type { Database } from "./database.ts";
+
+/** Each step brings the stored format up by one version. A released step is never changed: add another. */
+export const MIGRATIONS: readonly (readonly string[])[] = [
+  [
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    `CREATE TABLE processes (
+       id TEXT PRIMARY KEY, lease_until DOUBLE PRECISION NOT NULL, players INTEGER NOT NULL, build TEXT NOT NULL)`,
+    "CREATE TABLE rooms (key TEXT PRIMARY KEY, process TEXT NOT NULL)",
+    `CREATE TABLE characters (
+       id TEXT PRIMARY KEY, epoch INTEGER NOT NULL, process TEXT, room TEXT, record TEXT NOT NULL)`,
+    `CREATE TABLE edits (
+       map TEXT NOT NULL, key TEXT NOT NULL, edit TEXT NOT NULL, time DOUBLE PRECISION NOT NULL,
+       saved_at DOUBLE PRECISION NOT NULL, PRIMARY KEY (map, key))`,
+    "CREATE INDEX edits_by_saved_at ON edits (saved_at)",
+  ],
+];
+
+/** Several processes may start at once: a step that another has just taken fails whole, and is not needed any more. */
+export async function migrate(database: Database, migrations = MIGRATIONS): Promise<void> {
+  await database.exclusively([{ sql: "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)" }]);
+  const storedVersion = async (): Promise<number> =>
+    (await database.query<{ version: number | null }>("SELECT max(version) AS version FROM migrations"))[0].version ?? 0;
+
+  let version = await storedVersion();
+  if (version > migrations.length) {
+    throw new Error(`The stored data has format ${version}, and this Footfall reads up to ${migrations.length}. Upgrade it.`);
+  }
+  for (; version < migrations.length; version++) {
+    const mark = { sql: "INSERT INTO migrations (version) VALUES ($1)", values: [version + 1] };
+    await database.exclusively([mark, ...migrations[version].map((sql) => ({ sql }))]).catch(async (error) => {
+      if ((await storedVersion()) <= version) throw error;
+    });
+  }
+}

@@ -1,0 +1,154 @@
+import type { Database, Value } from "./database.ts";
+import type { SavedCharacter, SavedEdit } from "./records.ts";
+
+export interface ProcessRow {
+  readonly id: string;
+  readonly players: number;
+  /** Equal for processes that can work together. */
+  readonly build: string;
+}
+
+export interface Owner {
+  readonly process: string;
+  readonly room: string;
+}
+
+export interface CharacterRow {
+  readonly epoch: number;
+  /** Absent when no living process has the character. */
+  readonly owner: Owner | undefined;
+  readonly record: SavedCharacter;
+}
+
+export interface CharacterSave {
+  readonly id: string;
+  readonly epoch: number;
+  readonly record: SavedCharacter;
+  /** Absent to give the character up, which also ends the epoch. */
+  readonly owner: Owner | undefined;
+}
+
+/**
+ * Every query, written once for SQLite and PostgreSQL. A process is alive while it has a row, and a dead one never
+ * comes back; so reading an owner and then swapping it, if it is still the same, needs no transaction.
+ */
+export class Store {
+  private readonly db: Database;
+
+  constructor(database: Database) {
+    this.db = database;
+  }
+
+  /** The stored value; `initial` if it is the first. */
+  async setting(name: string, initial: string): Promise<string> {
+    await this.db.query("INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING", [name, initial]);
+    return (await this.db.query<{ value: string }>("SELECT value FROM settings WHERE name = $1", [name]))[0].value;
+  }
+
+  async addProcess(id: string, build: string, leaseUntil: number): Promise<void> {
+    await this.db.query("INSERT INTO processes (id, build, lease_until, players) VALUES ($1, $2, $3, 0)", [id, build, leaseUntil]);
+  }
+
+  /** False if the process has been declared dead. */
+  renewLease(id: string, leaseUntil: number, players: number): Promise<boolean> {
+    return this.changes("UPDATE processes SET lease_until = $2, players = $3 WHERE id = $1", [id, leaseUntil, players]);
+  }
+
+  async removeProcess(id: string): Promise<void> {
+    await this.db.query("DELETE FROM processes WHERE id = $1", [id]);
+  }
+
+  async removeExpiredProcesses(now: number): Promise<void> {
+    await this.db.query("DELETE FROM processes WHERE lease_until < $1", [now]);
+  }
+
+  processes(): Promise<ProcessRow[]> {
+    return this.db.query("SELECT id, players, build FROM processes ORDER BY id");
+  }
+
+  /** The rooms of living processes. */
+  rooms(): Promise<{ key: string; process: string }[]> {
+    return this.db.query("SELECT key, process FROM rooms JOIN processes ON processes.id = rooms.process");
+  }
+
+  /** Gives the room to a process unless a living one has it. Tells who has it now. */
+  async claimRoom(key: string, process: string): Promise<string> {
+    for (;;) {
+      const [row] = await this.db.query<{ process: string; alive: string | null }>(
+        "SELECT process, processes.id AS alive FROM rooms LEFT JOIN processes ON processes.id = process WHERE key = $1",
+        [key],
+      );
+      if (row?.alive) return row.process;
+      const won = row
+        ? await this.changes("UPDATE rooms SET process = $2 WHERE key = $1 AND process = $3", [key, process, row.process])
+        : await this.changes("INSERT INTO rooms (key, process) VALUES ($1, $2) ON CONFLICT DO NOTHING", [key, process]);
+      if (won) return process;
+    }
+  }
+
+  async releaseRoom(key: string, process: string): Promise<void> {
+    await this.db.query("DELETE FROM rooms WHERE key = $1 AND process = $2", [key, process]);
+  }
+
+  /** Does nothing if the character exists. */
+  async addCharacter(id: string, record: SavedCharacter): Promise<void> {
+    const sql = "INSERT INTO characters (id, epoch, record) VALUES ($1, 0, $2) ON CONFLICT DO NOTHING";
+    await this.db.query(sql, [id, JSON.stringify(record)]);
+  }
+
+  async character(id: string): Promise<CharacterRow | undefined> {
+    const [row] = await this.db.query<{ epoch: number; process: string | null; room: string; record: string }>(
+      `SELECT epoch, processes.id AS process, room, record
+       FROM characters LEFT JOIN processes ON processes.id = characters.process WHERE characters.id = $1`,
+      [id],
+    );
+    if (!row) return undefined;
+    const { epoch, process, room } = row;
+    return { epoch, owner: process === null ? undefined : { process, room }, record: JSON.parse(row.record) };
+  }
+
+  /** Starts the epoch after `epoch`. Of all who try to, exactly one gets true. */
+  takeCharacter({ id, epoch, owner, record }: CharacterSave & { readonly owner: Owner }): Promise<boolean> {
+    return this.changes(
+      "UPDATE characters SET epoch = epoch + 1, process = $3, room = $4, record = $5 WHERE id = $1 AND epoch = $2",
+      [id, epoch, owner.process, owner.room, JSON.stringify(record)],
+    );
+  }
+
+  /** One statement for the lot. Gives the ids of those saved; the others' epochs are over. */
+  async saveCharacters(saves: readonly CharacterSave[]): Promise<Set<string>> {
+    const rows = saves.map(({ id, epoch, owner, record }) => [id, epoch, owner?.process ?? null, owner?.room ?? null, JSON.stringify(record)]);
+    const saved = await this.db.query<{ id: string }>(
+      `INSERT INTO characters (id, epoch, process, room, record) VALUES ${placeholders(rows)}
+       ON CONFLICT (id) DO UPDATE SET record = excluded.record, process = excluded.process, room = excluded.room,
+         epoch = characters.epoch + CASE WHEN excluded.process IS NULL THEN 1 ELSE 0 END
+       WHERE characters.epoch = excluded.epoch RETURNING id`,
+      rows.flat(),
+    );
+    return new Set(saved.map(({ id }) => id));
+  }
+
+  async saveEdits(edits: readonly SavedEdit[], now: number): Promise<void> {
+    const rows = edits.map(({ map, key, edit, time }) => [map, key, JSON.stringify(edit), time, now]);
+    await this.db.query(
+      `INSERT INTO edits (map, key, edit, time, saved_at) VALUES ${placeholders(rows)}
+       ON CONFLICT (map, key) DO UPDATE SET edit = excluded.edit, time = excluded.time, saved_at = excluded.saved_at
+       WHERE edits.time < excluded.time`,
+      rows.flat(),
+    );
+  }
+
+  /** Oldest first. */
+  async editsSavedSince(time: number): Promise<SavedEdit[]> {
+    const sql = "SELECT map, key, edit, time FROM edits WHERE saved_at >= $1 ORDER BY time";
+    const rows = await this.db.query<Omit<SavedEdit, "edit"> & { edit: string }>(sql, [time]);
+    return rows.map((row) => ({ ...row, edit: JSON.parse(row.edit) }));
+  }
+
+  private async changes(sql: string, values: readonly Value[]): Promise<boolean> {
+    return (await this.db.query(`${sql} RETURNING 1`, values)).length > 0;
+  }
+}
+
+const placeholders = (rows: readonly (readonly Value[])[]): string =>
+  rows.map((row, index) => `(${row.map((_, column) => `$${index * row.length + column + 1}`).join(", ")})`).join(", ");
