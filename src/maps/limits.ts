@@ -12,6 +12,8 @@ export const LIMITS = {
   paintedCells: 16 * 4096 * 4096,
   /** How far a cell can be from the origin, in metres. */
   coordinate: 16_384,
+  /** The maps in one Tiled world. */
+  pieces: 4096,
   levels: 1024,
   /** Stairs, ramps and dungeon entrances, generated ones included. */
   flights: 8192,

@@ -8,7 +8,9 @@ import { findMaps, isFolder } from "./map-folder.ts";
 import { mapNameOf } from "./map-name.ts";
 import { readMovingAi } from "./moving-ai.ts";
 import { countBlocked } from "./obstacle.ts";
+import { readTiledWorld } from "./tiled/stitch.ts";
 import { readTiledMap } from "./tiled/tiled-map.ts";
+import { isWorldFile } from "./tiled/world-file.ts";
 import { World } from "./world.ts";
 
 export type { MapOptions, TileInfo } from "./authoring/marks.ts";
@@ -57,7 +59,8 @@ export async function readMaps(path: string, options: MapOptions = {}): Promise<
 
 async function readFile(file: string, options: MapOptions): Promise<MapFile> {
   const isGrid = extname(file).toLowerCase() === ".map";
-  const contents = isGrid ? await readGrid(file) : await interpretMap(await readTiledMap(file), options);
+  const readTiled = isWorldFile(file) ? readTiledWorld : readTiledMap;
+  const contents = isGrid ? await readGrid(file) : await interpretMap(await readTiled(file), options);
   const { mask, want } = MEDIA.land;
   const { levels } = contents.blueprint;
   const startLevels = [levels[0], levels[contents.spawn?.surface ?? 0] ?? levels[0]];

@@ -3,6 +3,7 @@ import type { Level } from "../world/surface.ts";
 import { checkExtent } from "./limits.ts";
 import { MapError } from "./map-error.ts";
 import { readText } from "./read-text.ts";
+import { sharedCells } from "./shared-memory.ts";
 
 const FREE = ".GS";
 
@@ -22,7 +23,7 @@ export async function readMovingAi(file: string): Promise<Level> {
 
   const rows = lines.slice(start + 1);
   if (rows.length !== depth) throw new MapError({ file }, `it has ${rows.length} rows; its header says ${depth}.`);
-  const cells = new Uint8Array(width * depth);
+  const cells = sharedCells(width * depth);
   for (const [z, row] of rows.entries()) {
     if (row.length !== width) {
       throw new MapError({ file }, `row ${z} has ${row.length} cells; its header says ${width}.`);

@@ -1,13 +1,13 @@
-import { Cell, cellAt, type Grid, setFlag } from "../../world/cells.ts";
-import { centreOf, contains, forEachCell, overlap, type Rect, union } from "../../world/geometry.ts";
+import { Cell, cellAt, type Grid, indexOf, setFlag } from "../../world/cells.ts";
+import { centreOf, forEachCell, overlap, type Rect, union } from "../../world/geometry.ts";
 import { levelHeight, markSteepCells } from "../../world/heights.ts";
 import type { Level } from "../../world/surface.ts";
-import { boundsOfTiles } from "../artwork.ts";
+import { boundsOfTiles, forEachTile, type PackedChunk, unpack } from "../chunks.ts";
 import { FLOOR_HEIGHT_M } from "../draft.ts";
 import { Allowance, checkExtent, LIMITS } from "../limits.ts";
 import { MapError, quote, type Source } from "../map-error.ts";
+import { sharedCells } from "../shared-memory.ts";
 import type { TiledObject } from "../tiled/objects.ts";
-import { forEachTile } from "../tiled/tile-data.ts";
 import type { Layer, TiledMap } from "../tiled/tiled-map.ts";
 import { isLevelGroup, roleOf } from "./conventions.ts";
 import { Fields, isOfClass } from "./fields.ts";
@@ -56,11 +56,8 @@ export class LevelReader {
   }
 
   private readGround(layers: readonly Layer[]): DrawnLevel {
-    const { bounds } = this.map;
-    if (bounds) this.admit(this.map, bounds);
-    const grid = bounds
-      ? { ...bounds, cells: new Uint8Array(bounds.width * bounds.depth) }
-      : this.cover(this.map, layers);
+    const unframed = layers.flatMap((layer) => layer.chunks).filter((chunk) => !chunk.frame);
+    const grid = this.cover(this.map, unframed, this.map.frames);
     if (!grid)
       throw new MapError(this.map, "it is an infinite map with no tiles on the ground, so nothing is walkable.");
     return this.fill({ name: "ground", floor: 0, baseHeight: 0, ...grid }, layers);
@@ -74,7 +71,10 @@ export class LevelReader {
   ): DrawnLevel | undefined {
     const fields = Fields.ofGroup(group, this.warnings);
     const underfoot = layers.filter((layer) => roleOf(layer) !== "roof" && roleOf(layer) !== "above");
-    const grid = this.cover({ file: this.map.file, layer: group.name }, underfoot);
+    const grid = this.cover(
+      { file: this.map.file, layer: group.name },
+      underfoot.flatMap((layer) => layer.chunks),
+    );
     if (!grid) return fields.warn("has no tiles to stand on; it is left out.");
     const name = fields.claimName(this.names, group.class);
     const height = fields.number("height", -MAX_HEIGHT_M, MAX_HEIGHT_M);
@@ -101,17 +101,18 @@ export class LevelReader {
     return this.fill({ name, floor, dungeon, baseHeight, ...grid }, layers);
   }
 
-  /** A grid that is void except where the layers have tiles. */
-  private cover(source: Source, layers: readonly Layer[]): Grid | undefined {
-    const chunks = layers.flatMap((layer) => layer.chunks);
-    const areas = chunks.flatMap((chunk) => boundsOfTiles(chunk, overlap(chunk, this.map.bounds ?? chunk)) ?? []);
+  /** A grid that is void except in the frames and where the chunks have tiles. */
+  private cover(source: Source, chunks: readonly PackedChunk[], frames: readonly Rect[] = []): Grid | undefined {
+    const areas = [...frames, ...chunks.flatMap((chunk) => boundsOfTiles(unpack(chunk), chunk.frame) ?? [])];
     if (areas.length === 0) return undefined;
-    const area = areas.reduce(union);
+    const area = areas.reduce(union, areas[0]);
     this.admit(source, area);
-    const grid = { ...area, cells: new Uint8Array(area.width * area.depth).fill(Cell.Void) };
-    forEachTile(chunks, (x, z) => {
-      if (contains(grid, { x, z })) setFlag(grid, x, z, Cell.Void, false);
-    });
+    const grid = { ...area, cells: sharedCells(area.width * area.depth).fill(Cell.Void) };
+    for (const { x, z, width, depth } of frames) {
+      for (let row = z; row < z + depth; row++)
+        grid.cells.fill(0, indexOf(grid, x, row), indexOf(grid, x + width, row));
+    }
+    forEachTile(chunks, grid, (x, z) => setFlag(grid, x, z, Cell.Void, false));
     return grid;
   }
 

@@ -1,10 +1,10 @@
 import { Cell, type Grid, indexOf, setFlag } from "../../world/cells.ts";
-import { contains, type Point } from "../../world/geometry.ts";
+import type { Point } from "../../world/geometry.ts";
+import { forEachTile } from "../chunks.ts";
 import { Allowance, LIMITS } from "../limits.ts";
 import { MapError } from "../map-error.ts";
 import { isSet, type Properties } from "../properties.ts";
 import { coverCost, forEachCoveredCell, hasArea } from "../shapes.ts";
-import { forEachTile } from "../tiled/tile-data.ts";
 import type { Layer, TiledMap } from "../tiled/tiled-map.ts";
 import type { Tile } from "../tiled/tilesets.ts";
 import { hasClass, isBlocking, isWalkable } from "./conventions.ts";
@@ -55,16 +55,16 @@ export class MarkPainter {
       this.paintObjects(grid, layer, layerBits);
     }
     for (const { chunks } of layers.filter(isWalkable)) {
-      forEachTile(chunks, (x, z) => {
-        if (contains(grid, { x, z })) setFlag(grid, x, z, Cell.Solid | Cell.Water, false);
-      });
+      forEachTile(chunks, grid, (x, z) => setFlag(grid, x, z, Cell.Solid | Cell.Water, false));
     }
     for (const index of blockedByGame) grid.cells[index] |= Cell.Solid;
   }
 
   private paintTiles(grid: Grid, layer: Layer, layerBits: number, blockedByGame: number[]): void {
-    forEachTile(layer.chunks, (x, z, gid) => {
-      if (!contains(grid, { x, z })) return;
+    const marking = layer.chunks.filter(
+      ({ used }) => this.isBlocked || used.some((gid) => layerBits | this.bitsOf(gid)),
+    );
+    forEachTile(marking, grid, (x, z, gid) => {
       const verdict = this.isBlocked?.(this.describe(layer, x, z, gid));
       const bits = layerBits | this.bitsOf(gid);
       grid.cells[indexOf(grid, x, z)] |= verdict === false ? bits & ~Cell.Solid : bits;

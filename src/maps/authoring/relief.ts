@@ -1,9 +1,9 @@
-import { Cell, cellAt, indexOf } from "../../world/cells.ts";
-import { contains } from "../../world/geometry.ts";
+import { Cell } from "../../world/cells.ts";
 import { MAX_RELIEF_M } from "../../world/heights.ts";
 import type { Level } from "../../world/surface.ts";
+import { forEachTile } from "../chunks.ts";
 import { propertyOf, toNumber } from "../properties.ts";
-import { forEachTile } from "../tiled/tile-data.ts";
+import { sharedHeights } from "../shared-memory.ts";
 import type { Layer } from "../tiled/tiled-map.ts";
 import type { Tilesets } from "../tiled/tilesets.ts";
 import { warningAt } from "../warnings.ts";
@@ -14,7 +14,9 @@ export function shapeRelief(level: Level, layers: readonly Layer[], tilesets: Ti
   const heightLayers = layers.filter((layer) => layer.chunks.length > 0 && hasClass(layer, "height"));
   if (heightLayers.length === 0) return;
 
-  const centimetres = new Int16Array(level.width * level.depth);
+  // Each cell's height is kept at its north-west corner at first, which spares a large map a second array.
+  const heights = sharedHeights((level.width + 1) * (level.depth + 1));
+  let isFlat = true;
   for (const layer of heightLayers) {
     const byGid = new Map<number, number>();
     const readTile = (x: number, z: number, gid: number): number => {
@@ -24,30 +26,36 @@ export function shapeRelief(level: Level, layers: readonly Layer[], tilesets: Ti
       warnings.push(warningAt(layer.name, { x, z }, mistake));
       return 0;
     };
-    forEachTile(layer.chunks, (x, z, gid) => {
-      const relief = byGid.get(gid) ?? readTile(x, z, gid);
-      byGid.set(gid, relief);
-      if (contains(level, { x, z })) centimetres[indexOf(level, x, z)] = relief;
+    let [lastGid, relief] = [0, 0];
+    forEachTile(layer.chunks, level, (x, z, gid) => {
+      if (gid !== lastGid) {
+        if (!byGid.has(gid)) byGid.set(gid, readTile(x, z, gid));
+        relief = byGid.get(gid) as number;
+        lastGid = gid;
+        isFlat &&= relief === 0;
+      }
+      heights[(z - level.z) * (level.width + 1) + x - level.x] = relief;
     });
   }
-  if (centimetres.some(Boolean)) level.heights = cornerMeans(level, centimetres);
+  if (isFlat) return;
+  averageCorners(level, heights);
+  level.heights = heights;
 }
 
-function cornerMeans(level: Level, centimetres: Int16Array): Int16Array {
-  const corners = new Int16Array((level.width + 1) * (level.depth + 1));
-  for (let z = level.z, corner = 0; z <= level.z + level.depth; z++) {
-    for (let x = level.x; x <= level.x + level.width; x++, corner++) {
-      let sum = 0;
-      let count = 0;
-      for (let row = z - 1; row <= z; row++) {
-        for (let column = x - 1; column <= x; column++) {
-          if (cellAt(level, column, row) & Cell.Void) continue;
-          sum += centimetres[indexOf(level, column, row)];
-          count++;
-        }
-      }
-      if (count > 0) corners[corner] = Math.round(sum / count);
+/** Gives each corner the mean of the cells around it. Going backward, no cell is overwritten before its last use. */
+function averageCorners({ width, depth, cells }: Level, heights: Int16Array): void {
+  for (let z = depth; z >= 0; z--) {
+    let eastSum = 0;
+    let eastCount = 0;
+    for (let x = width, corner = z * (width + 1) + x; x >= 0; x--, corner--) {
+      const southWest = z * width + x - 1;
+      const hasSouth = x > 0 && z < depth && !(cells[southWest] & Cell.Void);
+      const hasNorth = x > 0 && z > 0 && !(cells[southWest - width] & Cell.Void);
+      const westSum = (hasSouth ? heights[corner - 1] : 0) + (hasNorth ? heights[corner - width - 2] : 0);
+      const westCount = Number(hasSouth) + Number(hasNorth);
+      heights[corner] = Math.round((westSum + eastSum) / (westCount + eastCount || 1));
+      eastSum = westSum;
+      eastCount = westCount;
     }
   }
-  return corners;
 }

@@ -5,7 +5,8 @@ import { Cell, cellAt, indexOf } from "../../world/cells.ts";
 import { distance, forEachCell, headingTo } from "../../world/geometry.ts";
 import { seededRandom } from "../../world/random.ts";
 import type { Level } from "../../world/surface.ts";
-import { Artwork, type Chunk } from "../artwork.ts";
+import { Artwork } from "../artwork.ts";
+import { type Chunk, pack } from "../chunks.ts";
 import { quote } from "../map-error.ts";
 import type { Shape } from "../shapes.ts";
 import { resolveFrom } from "../tiled/documents.ts";
@@ -54,7 +55,7 @@ export async function readArtwork(
   );
   for (const [surface, level] of floors.length > 0 ? generated : []) {
     const index = layers.push({ surface, role: "below", opacity: 1, offsetX: 0, offsetY: 0 }) - 1;
-    artwork.addTiles(index, [tileDungeonFloor(level, floors, walls, faces.length > 0 ? faces : walls)]);
+    artwork.addTiles(index, pack(tileDungeonFloor(level, floors, walls, faces.length > 0 ? faces : walls)));
   }
   return artwork;
 }

@@ -1,23 +1,26 @@
+import { hash } from "node:crypto";
 import { gunzipSync, inflateSync, zstdDecompressSync } from "node:zlib";
 import type { Rect } from "../../world/geometry.ts";
-import type { Chunk } from "../artwork.ts";
+import { GID_BYTES, gidsIn, idsIn, PACKED_SIDE, type PackedChunk, pack, renumber, unpackingTo } from "../chunks.ts";
 import { MapError, messageOf, quote, type Source } from "../map-error.ts";
 import type { LayerDocument } from "./documents.ts";
 import { GID_MASK } from "./tilesets.ts";
 
 const DECOMPRESS = { zlib: inflateSync, gzip: gunzipSync, zstd: zstdDecompressSync };
-const GID_BYTES = Uint32Array.BYTES_PER_ELEMENT;
 
-/** Decodes the tiles of `area` from any of the forms that Tiled saves them in. */
-export function decodeChunk(source: Source, layer: LayerDocument, area: Rect, data: string | unknown[]): Chunk {
-  const expected = area.width * area.depth;
-  const gids =
+/** Reads the tiles of `area` from any of the forms that Tiled saves them in, and leaves out what is empty. */
+export function readChunks(source: Source, layer: LayerDocument, area: Rect, data: string | unknown[]): PackedChunk[] {
+  const chunks =
     typeof data === "string" && layer.encoding === "base64"
-      ? fromBase64(source, layer, data, expected)
-      : fromNumbers(source, typeof data === "string" ? fieldsOf(data) : data, expected);
+      ? fromBase64(source, layer.compression, area, Buffer.from(data, "base64"))
+      : pack({
+          ...area,
+          gids: fromNumbers(source, typeof data === "string" ? fieldsOf(data) : data, area.width * area.depth),
+        });
   // Flip bits without an id are no tile; some exporters leave them behind.
-  for (let index = 0; index < expected; index++) if ((gids[index] & GID_MASK) === 0) gids[index] = 0;
-  return { ...area, gids };
+  return chunks
+    .map((chunk) => renumber(chunk, (gid) => (gid & GID_MASK ? gid : 0)))
+    .filter(({ used }) => used.length > 0);
 }
 
 function* fieldsOf(csv: string): Iterable<unknown> {
@@ -36,32 +39,31 @@ function fromNumbers(source: Source, values: Iterable<unknown>, expected: number
   return gids;
 }
 
-function fromBase64(source: Source, { compression }: LayerDocument, text: string, expected: number): Uint32Array {
-  let bytes: Buffer = Buffer.from(text, "base64");
-  try {
-    if (compression) bytes = DECOMPRESS[compression](bytes, { maxOutputLength: Math.max(1, expected * GID_BYTES) });
-  } catch (error) {
-    const cause = error instanceof RangeError ? `it holds more than the ${expected} tiles it should` : messageOf(error);
-    throw new MapError(source, `its ${compression} data cannot be unpacked: ${cause}.`);
-  }
-  checkLength(source, bytes.length / GID_BYTES, expected);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const gids = new Uint32Array(expected);
-  for (let index = 0; index < expected; index++) gids[index] = view.getUint32(index * GID_BYTES, true);
-  return gids;
+function fromBase64(
+  source: Source,
+  compression: LayerDocument["compression"],
+  area: Rect,
+  saved: Buffer,
+): PackedChunk[] {
+  const expected = area.width * area.depth;
+  const unpackGids = (): Uint32Array => {
+    let bytes = saved;
+    try {
+      if (compression) bytes = DECOMPRESS[compression](saved, unpackingTo(expected));
+    } catch (error) {
+      const cause =
+        error instanceof RangeError ? `it holds more than the ${expected} tiles it should` : messageOf(error);
+      throw new MapError(source, `its ${compression} data cannot be unpacked: ${cause}.`);
+    }
+    checkLength(source, bytes.length / GID_BYTES, expected);
+    return gidsIn(bytes);
+  };
+  const canStayAsSaved = compression !== "" && Math.max(area.width, area.depth) <= PACKED_SIDE;
+  if (!canStayAsSaved) return pack({ ...area, gids: unpackGids() });
+  return [{ ...area, used: idsIn(unpackGids()), digest: hash("sha256", saved), unpackGids }];
 }
 
 function checkLength(source: Source, length: number, expected: number): void {
   if (length !== expected)
     throw new MapError(source, `its data holds ${length} tiles; its size calls for ${expected}.`);
-}
-
-export function forEachTile(chunks: readonly Chunk[], visit: (x: number, z: number, gid: number) => void): void {
-  for (const { x, z, width, depth, gids } of chunks) {
-    for (let row = 0, index = 0; row < depth; row++) {
-      for (let column = 0; column < width; column++, index++) {
-        if (gids[index] !== 0) visit(x + column, z + row, gids[index]);
-      }
-    }
-  }
 }

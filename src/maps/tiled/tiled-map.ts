@@ -1,18 +1,18 @@
 import type { Rect } from "../../world/geometry.ts";
-import type { Chunk } from "../artwork.ts";
+import { forEachTile, type PackedChunk } from "../chunks.ts";
 import { Allowance, checkExtent, LIMITS } from "../limits.ts";
 import { MapError, quote, type Source } from "../map-error.ts";
 import { type Properties, propertyOf } from "../properties.ts";
 import { LayerDocument, LayerName, MapDocument, parseAs, readDocument } from "./documents.ts";
 import { ObjectReader, type TiledObject } from "./objects.ts";
-import { decodeChunk, forEachTile } from "./tile-data.ts";
-import { GID_MASK, readTileset, type Tileset, Tilesets } from "./tilesets.ts";
+import { readChunks } from "./tile-data.ts";
+import { GID_MASK, readTileset, type Tileset, type TilesetCache, Tilesets } from "./tilesets.ts";
 
 /** A Tiled map with its references followed and its data decoded, whichever way it was saved. */
 export interface TiledMap {
   readonly file: string;
-  /** In cells; an infinite map has none. */
-  readonly bounds: Rect | undefined;
+  /** What is ground even without tiles: a finite map has one, an infinite map none, and a world those of its maps. */
+  readonly frames: readonly Rect[];
   /** Pixels per cell. */
   readonly tileWidth: number;
   readonly tileHeight: number;
@@ -35,46 +35,60 @@ export interface Layer {
   readonly opacity: number;
   readonly offsetX: number;
   readonly offsetY: number;
-  readonly chunks: readonly Chunk[];
+  readonly chunks: readonly PackedChunk[];
   readonly objects: readonly TiledObject[];
 }
 
-export async function readTiledMap(file: string): Promise<TiledMap> {
+/** What the maps of one world have in common while they are read. */
+interface SharedReading {
+  readonly tilesets: TilesetCache;
+  readonly allowance: Allowance;
+}
+
+export const sharedReading = (): SharedReading => ({
+  tilesets: new Map(),
+  allowance: new Allowance(LIMITS.paintedCells, "cells in its tile layers"),
+});
+
+export async function readTiledMap(file: string, shared = sharedReading()): Promise<TiledMap> {
   const map = await readDocument(MapDocument, "map", file);
   if (map.orientation !== "orthogonal") {
     throw new MapError({ file }, `its orientation is ${quote(map.orientation)}; only orthogonal maps are supported.`);
   }
-  const bounds = map.infinite ? undefined : { x: 0, z: 0, width: map.width, depth: map.height };
-  if (bounds) checkExtent({ file }, bounds);
+  const frame = frameOf(map);
+  if (frame) checkExtent({ file }, frame);
 
   const tilesetList: Tileset[] = [];
-  for (const reference of map.tilesets) tilesetList.push(await readTileset(file, reference));
+  for (const reference of map.tilesets) tilesetList.push(await readTileset(file, reference, shared.tilesets));
   const tilesets = new Tilesets(tilesetList);
   return {
     file,
-    bounds,
+    frames: frame ? [frame] : [],
     tileWidth: map.tilewidth,
     tileHeight: map.tileheight,
     backgroundColor: map.backgroundcolor,
     properties: map.properties,
     tilesets,
-    layers: await readLayers(file, map, tilesets),
+    layers: await readLayers(file, map, tilesets, shared.allowance),
   };
 }
 
-async function readLayers(file: string, map: MapDocument, tilesets: Tilesets): Promise<Layer[]> {
+const frameOf = ({ infinite, width, height }: MapDocument): Rect | undefined =>
+  infinite ? undefined : { x: 0, z: 0, width, depth: height };
+
+async function readLayers(file: string, map: MapDocument, tilesets: Tilesets, allowance: Allowance): Promise<Layer[]> {
   const objectReader = new ObjectReader(file, map, tilesets);
-  const allowance = new Allowance(LIMITS.paintedCells, "cells in its tile layers");
+  const frame = frameOf(map);
   const layers: Layer[] = [];
 
   async function read(value: unknown, group: Layer | undefined, depth: number): Promise<void> {
     const source = { file, layer: parseAs(LayerName, "layer", { file }, value).name };
     if (depth > LIMITS.groupDepth) throw new MapError(source, `groups are nested more than ${LIMITS.groupDepth} deep.`);
     const document = parseAs(LayerDocument, "layer", source, value);
-    const chunks = piecesOf(map, document).map(({ data, ...area }) => {
+    const chunks = piecesOf(map, document).flatMap(({ data, ...area }) => {
       checkExtent(source, area);
       allowance.spend(source, area.width * area.depth);
-      return decodeChunk(source, document, area, data);
+      return readChunks(source, document, area, data);
     });
     checkTileIds(source, chunks, tilesets);
     const objects: TiledObject[] = [];
@@ -90,7 +104,7 @@ async function readLayers(file: string, map: MapDocument, tilesets: Tilesets): P
       opacity: document.opacity * (group?.opacity ?? 1),
       offsetX: document.offsetx + (group?.offsetX ?? 0),
       offsetY: document.offsety + (group?.offsetY ?? 0),
-      chunks,
+      chunks: chunks.map((chunk) => ({ ...chunk, frame })),
       objects,
     };
     layers.push(layer);
@@ -122,12 +136,11 @@ function piecesOf(map: MapDocument, layer: LayerDocument): (Rect & { data: strin
   return type !== "tilelayer" || (map.infinite && isBlank) ? [] : [{ x: 0, z: 0, width, depth: height, data }];
 }
 
-function checkTileIds(source: Source, chunks: readonly Chunk[], tilesets: Tilesets): void {
-  let known = 0;
-  forEachTile(chunks, (x, z, gid) => {
-    if (gid !== known && !tilesets.tile(gid)) {
-      throw new MapError(source, `cell ${x},${z} has the tile id ${gid & GID_MASK}, which no tileset has.`);
-    }
-    known = gid;
+function checkTileIds(source: Source, chunks: readonly PackedChunk[], tilesets: Tilesets): void {
+  const faulty = chunks.find(({ used }) => used.some((gid) => !tilesets.tile(gid)));
+  if (!faulty) return;
+  forEachTile([faulty], faulty, (x, z, gid) => {
+    if (tilesets.tile(gid)) return;
+    throw new MapError(source, `cell ${x},${z} has the tile id ${gid & GID_MASK}, which no tileset has.`);
   });
 }

@@ -28,23 +28,30 @@ export interface Tile {
   readonly hasCollisionShape: boolean;
 }
 
-export async function readTileset(mapFile: string, reference: TilesetReference): Promise<Tileset> {
-  const { source, firstgid } = reference;
-  const file = resolveFrom(mapFile, source ?? ".");
-  const document =
-    source === undefined
-      ? parseAs(TilesetDocument, "tileset", { file: mapFile }, reference)
-      : await readDocument(TilesetDocument, "tileset", file).catch((error) => {
-          throw new MapError({ file: mapFile }, `its tileset ${quote(source)} cannot be read. ${messageOf(error)}`);
-        });
-  return {
-    ...document,
-    ...sheetSize(document),
-    firstGid: firstgid,
-    file: source === undefined ? mapFile : file,
-    tilesById: new Map(document.tiles.map((tile) => [tile.id, tile])),
+/** By file, so that the maps of a world read each tileset once. */
+export type TilesetCache = Map<string, Omit<Tileset, "firstGid">>;
+
+export async function readTileset(mapFile: string, reference: TilesetReference, cache: TilesetCache): Promise<Tileset> {
+  const { source, firstgid: firstGid } = reference;
+  if (source === undefined) {
+    return { ...indexTiles(parseAs(TilesetDocument, "tileset", { file: mapFile }, reference), mapFile), firstGid };
+  }
+  const file = resolveFrom(mapFile, source);
+  const refuse = (error: unknown): never => {
+    throw new MapError({ file: mapFile }, `its tileset ${quote(source)} cannot be read. ${messageOf(error)}`);
   };
+  const tileset =
+    cache.get(file) ?? indexTiles(await readDocument(TilesetDocument, "tileset", file).catch(refuse), file);
+  cache.set(file, tileset);
+  return { ...tileset, firstGid };
 }
+
+const indexTiles = (document: TilesetDocument, file: string): Omit<Tileset, "firstGid"> => ({
+  ...document,
+  ...sheetSize(document),
+  file,
+  tilesById: new Map(document.tiles.map((tile) => [tile.id, tile])),
+});
 
 /** Older files leave the counts to be worked out from the image. */
 function sheetSize(tileset: TilesetDocument): { columns: number; tilecount: number } {
