@@ -23,11 +23,11 @@ export function serveCommand(page?: RequestHandler): Command {
     .summary("serve a world and its page")
     .description("Serve a world, the page that plays it, /monitor, /healthz and /metrics.")
     .argument("[map]", "a Tiled map (.tmx, .tmj, .json) or a Moving AI .map; without it, the demo")
-    .option("--port <number>", "the port to listen on; 0 takes any free one", parseNumber, 2567)
+    .option("--port <number>", "the port to listen on; 0 takes any free one", numberUpTo(65_535), 2567)
     .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
     .option("--data <dir>", "where to keep what outlives a restart", ".footfall")
     .option("--spawn <x,z>", "where new characters start, in cells", parsePoint)
-    .option("--latency <round-trip-ms>", "delay every connection, to feel the game from afar", parseNumber)
+    .option("--latency <round-trip-ms>", "delay every connection, to feel the game from afar", numberUpTo(5000))
     .option("--load-test", "scatter spawns over the map and lift the limit on logins per address")
     .addOption(blockedLayerOption())
     .addHelpText(
@@ -53,20 +53,24 @@ async function serve(
   // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
   const { createServer } = await import("../server/create-server.ts");
   const server = await createServer({ ...flags, world, latencyMs: latency, page });
+  // Not `once`: under npm, one Ctrl-C arrives twice, and the second would cut the stop short.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().then(() => process.exit()));
   for (const warning of world.warnings) console.warn(`warning: ${warning}`);
   const password = process.env.FOOTFALL_MONITOR_PASSWORD ? "as set" : server.monitorPassword;
   console.log(`Footfall is running at ${server.url}`);
   console.log(`Monitor: ${server.url}/monitor (any user name; password ${password})`);
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => server.close().then(() => process.exit()));
 }
 
-function parseNumber(text: string): number {
-  if (text.trim() === "" || !Number.isFinite(Number(text))) throw new InvalidArgumentError("Expected a number.");
-  return Number(text);
+function numberUpTo(max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from 0 to ${max}.`);
+  };
 }
 
 function parsePoint(text: string): Point {
-  const parts = text.split(",");
-  if (parts.length !== 2) throw new InvalidArgumentError("Expected two numbers, such as 12,30.");
-  return { x: parseNumber(parts[0]), z: parseNumber(parts[1]) };
+  const parts = text.split(",").map((part) => (part.trim() === "" ? Number.NaN : Number(part)));
+  if (parts.length !== 2 || !parts.every(Number.isFinite))
+    throw new InvalidArgumentError("Expected two numbers, such as 12,30.");
+  return { x: parts[0], z: parts[1] };
 }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener } from "node:http";
 import { isIPv6, type Socket } from "node:net";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { type LinkSimulator, simulateLink } from "./link-simulator.ts";
@@ -14,7 +14,12 @@ const GOODBYE_MS = 1000;
 /** The listening port, for HTTP and WebSocket alike. */
 export class Gateway {
   private readonly http = createServer();
-  readonly transport = new WebSocketTransport({ maxPayload: MAX_FRAME_BYTES, server: this.http });
+  readonly transport = new WebSocketTransport({
+    server: this.http,
+    maxPayload: MAX_FRAME_BYTES,
+    // Colyseus parses the address outside any try, so one that is not a path could end the process.
+    verifyClient: ({ req }: { req: IncomingMessage }) => req.url?.startsWith("/") === true,
+  });
   private readonly sockets = new Set<Socket>();
   private link: LinkSimulator | undefined;
 

@@ -31,17 +31,20 @@ export function createApp({ routes, page = BUILT_PAGE, monitorPassword, metrics,
   app.get("/metrics", operatorsOnly, async (_, response) =>
     response.type(metrics.contentType).send(await metrics.metrics()),
   );
-  app.use("/monitor/api", refuseOtherSites);
-  app.use("/monitor", operatorsOnly, monitor());
+  app.use("/monitor", operatorsOnly, refuseForeignCalls, monitor());
   app.use(...routes);
   app.use(compression(), typeof page === "string" ? express.static(page) : page);
   app.get("/", (_, response) => response.status(404).type("text").send("There is no page here. Run `npm run build`."));
   return app.use(onError);
 }
 
-/** The monitor calls room methods on a GET, and a browser would add the password to one that another site set up. */
-const refuseOtherSites: RequestHandler = (request, response, next) => {
-  const site = request.get("sec-fetch-site");
-  if (site === "cross-site" || site === "same-site") response.sendStatus(403);
-  else next();
+/**
+ * The monitor calls room methods on a GET, and a browser would add the password to one that another site set up.
+ * Browsers send `Sec-Fetch-Site` only over HTTPS and to this machine; elsewhere the referrer has to tell.
+ */
+const refuseForeignCalls: RequestHandler = (request, response, next) => {
+  const referrer = URL.parse(request.get("referer") ?? "");
+  const isOwnPage = request.get("sec-fetch-site") === "same-origin" || referrer?.host === request.host;
+  if (isOwnPage || !URL.parse(request.url, "http://server")?.searchParams.has("method")) next();
+  else response.status(403).json({ error: "Only the monitor's own page may call a room's methods." });
 };

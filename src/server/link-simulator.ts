@@ -23,6 +23,15 @@ export function oneWayDelayMs({ roundTripMs, jitter = 0, loss = 0 }: LinkConditi
   return random() < loss ? delayMs + roundTripMs + RETRANSMIT_MS : delayMs;
 }
 
+function checkConditions({ roundTripMs, jitter = 0, loss = 0 }: LinkConditions): void {
+  if (!Number.isFinite(roundTripMs) || roundTripMs < 0) {
+    throw new RangeError(`A link's roundTripMs is 0 or more; got ${roundTripMs}.`);
+  }
+  for (const [name, share] of Object.entries({ jitter, loss })) {
+    if (!(share >= 0 && share <= 1)) throw new RangeError(`A link's ${name} is a share from 0 to 1; got ${share}.`);
+  }
+}
+
 export interface LinkSimulatorOptions extends LinkConditions {
   /** The server's port on this machine. */
   readonly targetPort: number;
@@ -45,15 +54,18 @@ export interface LinkSimulator {
 /** A real TCP proxy that delays what passes through it, HTTP and WebSocket alike. */
 export async function simulateLink(options: LinkSimulatorOptions): Promise<LinkSimulator> {
   const { targetPort, port = 0, host = "127.0.0.1", seed = 1, ...conditions } = options;
+  checkConditions(conditions);
   const random = seededRandom(seed);
-  const sockets = new Set<Socket>();
+  /** What is on its way to each open socket. */
+  const lines = new Map<Socket, DelayLine>();
   let stalledUntil = 0;
-  const delayMs = (): number => oneWayDelayMs(conditions, random) + Math.max(0, stalledUntil - systemClock.now());
+  const delayMs = (): number => oneWayDelayMs(conditions, random);
 
   const forward = (from: Socket, to: Socket): void => {
     const line = new DelayLine(systemClock);
     let inFlight = 0;
-    sockets.add(from);
+    line.holdUntil(stalledUntil);
+    lines.set(to, line);
     from.on("data", (chunk) => {
       inFlight += chunk.length;
       if (inFlight > WINDOW_BYTES) from.pause();
@@ -64,8 +76,11 @@ export async function simulateLink(options: LinkSimulatorOptions): Promise<LinkS
       line.push(delayMs(), () => to.write(chunk, delivered));
     });
     from.on("end", () => line.push(delayMs(), () => to.end()));
-    from.on("error", () => to.destroy());
-    from.on("close", () => sockets.delete(from));
+    from.on("error", () => line.push(delayMs(), () => to.destroy()));
+    to.on("close", () => {
+      line.clear();
+      lines.delete(to);
+    });
   };
 
   const proxy = createServer({ noDelay: true, allowHalfOpen: true }, (client) => {
@@ -74,7 +89,7 @@ export async function simulateLink(options: LinkSimulatorOptions): Promise<LinkS
     forward(server, client);
   });
   const cut = (): void => {
-    for (const socket of sockets) socket.destroy();
+    for (const socket of lines.keys()) socket.destroy();
   };
   return {
     port: await listen(proxy, port, host),
@@ -82,6 +97,7 @@ export async function simulateLink(options: LinkSimulatorOptions): Promise<LinkS
     cut,
     stall(ms) {
       stalledUntil = systemClock.now() + ms;
+      for (const line of lines.values()) line.holdUntil(stalledUntil);
     },
     async close() {
       cut();
