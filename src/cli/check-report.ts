@@ -1,11 +1,13 @@
 import { quote } from "../maps/map-error.ts";
 import type { Survey } from "../maps/survey.ts";
 import type { World } from "../maps/world.ts";
+import type { Portal } from "../world/portal.ts";
 import type { Position } from "../world/surface.ts";
 
 /** What `footfall check --json` prints. */
 export interface CheckReport {
   readonly map: string;
+  readonly name: string;
   /** The ground's size in cells, and its north-west cell, which only an infinite map has away from 0,0. */
   readonly width: number;
   readonly height: number;
@@ -17,6 +19,7 @@ export interface CheckReport {
   /** Ids by kind. */
   readonly things: Partial<Record<string, string[]>>;
   readonly places: Record<string, Position>;
+  readonly portals: readonly Portal[];
   /** The middle of the spawn; null when characters start anywhere in the largest connected area. */
   readonly spawn: Position | null;
   readonly warnings: string[];
@@ -32,6 +35,7 @@ export function reportOn(world: World, survey: Survey, blocked: number): Omit<Ch
   const [{ x, z, width, depth }] = levels;
   const byKind = Map.groupBy(things, (thing) => thing.kind);
   return {
+    name: world.name,
     width,
     height: depth,
     origin: { x, z },
@@ -40,6 +44,7 @@ export function reportOn(world: World, survey: Survey, blocked: number): Omit<Ch
     flights: flights.map((flight) => flight.name),
     things: Object.fromEntries(byKind.entries().map(([kind, ofKind]) => [kind, ofKind.map((thing) => thing.id)])),
     places: Object.fromEntries(world.places.values().map((place) => [place.name, terrain.locate(place)])),
+    portals: world.portals,
     spawn: world.spawn ? terrain.locate(world.spawn) : null,
     warnings: [...world.warnings, ...survey.mistakes()],
   };
@@ -64,6 +69,10 @@ export function formatReport(report: CheckReport): string {
     ...list("flights", report.flights),
     ...Object.entries(report.things).flatMap(([kind, ids]) => list(`${kind}s`, ids)),
     ...list("places", Object.keys(report.places)),
+    ...list(
+      "portals",
+      report.portals.map((portal) => portal.name),
+    ),
     row("spawn", start ?? "anywhere in the largest connected area"),
     ...report.pictures.map((file) => row("wrote", file)),
     "",

@@ -1,19 +1,9 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { basename, extname, join } from "node:path";
 import { Command, Option } from "commander";
-import { drawFloorPlan } from "../maps/floor-plan.ts";
-import { type MapOptions, readMap } from "../maps/load-world.ts";
-import { Survey } from "../maps/survey.ts";
-import { World } from "../maps/world.ts";
-import { type CheckReport, formatReport, reportOn } from "./check-report.ts";
+import type { CheckOptions } from "./check-maps.ts";
 import { blockedLayerOption } from "./map-options.ts";
 
-interface CheckOptions extends MapOptions {
-  readonly json?: boolean;
-  readonly png?: string;
-}
-
 const HELP = `
+In a folder it checks every map, and that each portal leads to a map and a place.
 It exits with 0 if the map can be served, warnings or not, and with 1 if it cannot.
 
 In the pictures:
@@ -24,41 +14,21 @@ In the pictures:
 
 Examples:
   footfall check maps/town.tmj
+  footfall check maps
   footfall check maps/town.tmx --blocked-layer Walls --png plans`;
 
 export function checkCommand(): Command {
   return new Command("check")
     .summary("find the mistakes in a map")
     .description("Load a map as the server would, and name each authoring mistake with its layer and cell.")
-    .argument("<map>", "a Tiled map (.tmx, .tmj, .json) or a Moving AI grid (.map)")
+    .argument("<map>", "a Tiled map (.tmx, .tmj, .json) or .world, a Moving AI .map, or a folder of them")
     .option("--json", "print the report as JSON")
     .addOption(blockedLayerOption())
     .addOption(new Option("--png [dir]", "draw what the server understands, one picture for each level").preset("."))
     .addHelpText("after", HELP)
     .action(async (map: string, options: CheckOptions, command: Command) => {
-      const report = await check(map, options);
-      command
-        .configureOutput()
-        .writeOut?.(`${options.json ? JSON.stringify(report, null, 2) : formatReport(report)}\n`);
+      // Loaded only now, so that `--help` does not wait for the readers.
+      const { checkMaps } = await import("./check-maps.ts");
+      command.configureOutput().writeOut?.(`${await checkMaps(map, options)}\n`);
     });
-}
-
-async function check(map: string, options: CheckOptions): Promise<CheckReport> {
-  const contents = await readMap(map, options);
-  const world = new World(contents);
-  const survey = new Survey(contents);
-  const pictures = options.png === undefined ? [] : await writePictures(map, options.png, world, survey);
-  return { map, ...reportOn(world, survey, contents.blocked), pictures };
-}
-
-async function writePictures(map: string, folder: string, world: World, survey: Survey): Promise<string[]> {
-  await mkdir(folder, { recursive: true });
-  const files: string[] = [];
-  for (const level of world.terrain.surfaces.filter((surface) => !surface.stairs)) {
-    // The id keeps apart levels whose names differ only in what a file name cannot hold.
-    const name = `${basename(map, extname(map))}.${level.id}-${level.name.replace(/[^\p{L}\p{N}]+/gu, "-")}.png`;
-    await writeFile(join(folder, name), drawFloorPlan(world, survey, level));
-    files.push(join(folder, name));
-  }
-  return files;
 }

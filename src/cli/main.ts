@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 
 import { checkCommand } from "./check.ts";
+import { generateCommand } from "./generate.ts";
 import { serveCommand } from "./serve.ts";
 
 const manifest: { description: string; version: string } = createRequire(import.meta.url)("../../package.json");
@@ -10,7 +11,8 @@ const program = new Command("footfall")
   .description(manifest.description)
   .version(manifest.version)
   .addCommand(serveCommand())
-  .addCommand(checkCommand());
+  .addCommand(checkCommand())
+  .addCommand(generateCommand());
 
 try {
   await program.parseAsync();

@@ -1,6 +1,7 @@
 import { isFree, MEDIA } from "../world/cells.ts";
 import { nearestFit } from "../world/collision.ts";
 import { centreOf, forEachCell, type Point } from "../world/geometry.ts";
+import type { Portal } from "../world/portal.ts";
 import { seededRandom } from "../world/random.ts";
 import { STEP } from "../world/stairs.ts";
 import type { Spot, Surface } from "../world/surface.ts";
@@ -8,29 +9,40 @@ import { BOARDING_DISTANCE } from "./authoring/things.ts";
 import { quote } from "./map-error.ts";
 import { hasFreeCell, obstacleAt } from "./obstacle.ts";
 import { warningAt } from "./warnings.ts";
-import { World, type WorldParts } from "./world.ts";
+import { DEFAULT_NAME, World, type WorldParts } from "./world.ts";
 
-/** Works out what characters can get to from the spawn, given that any door may be opened. */
+/** Works out what characters can get to from the spawn and through portals, given that any door may be opened. */
 export class Survey {
   readonly start: Spot;
+  /** The start, and the places that portals lead to. */
+  private readonly entries: readonly Spot[];
+  private readonly game: ReadonlyMap<string, WorldParts> | undefined;
   /** The world with its doors open. */
   private readonly world: World;
   private readonly layersByName: Map<string, string>;
 
-  constructor(parts: WorldParts) {
+  /** `game` is all of its maps, this one included, if they are known. */
+  constructor(parts: WorldParts, game?: readonly WorldParts[]) {
     this.world = new World(parts);
-    this.start = this.world.spawnSpot(seededRandom(0));
+    this.game = game && new Map(game.map((map) => [map.name ?? DEFAULT_NAME, map]));
+    const arrivals = (game ?? [parts])
+      .flatMap(({ name = DEFAULT_NAME, portals = [] }) => portals.filter(({ map = name }) => map === this.world.name))
+      .flatMap(({ place }) => this.world.places.get(place) ?? []);
+    // Characters only appear out of nowhere in the first map, or at a spawn.
+    const isEnteredByPortal = game && game[0] !== parts && !parts.spawn && arrivals.length > 0;
+    this.start = isEnteredByPortal ? arrivals[0] : this.world.spawnSpot(seededRandom(0));
+    this.entries = [this.start, ...arrivals];
     for (const { kind, id } of parts.blueprint.things) if (kind === "door") this.world.setDoor(id, { open: true });
     this.layersByName = new Map(this.world.objects.toReversed().map(({ name, layer }) => [name.trim(), layer]));
   }
 
   reachesOnFoot(spot: Spot): boolean {
-    return this.world.navigator.connected(this.start, spot, "land");
+    return this.entries.some((entry) => this.world.navigator.connected(entry, spot, "land"));
   }
 
   /** The authoring mistakes that only show once the whole world is put together. */
   mistakes(): string[] {
-    const { navigator, places, terrain } = this.world;
+    const { navigator, places, portals, terrain } = this.world;
     const boats = [...terrain.things.values()].filter(
       (thing) => thing.kind === "mount" && this.isAfloat(thing) && this.reachesOnFoot(this.ashore(thing)),
     );
@@ -42,9 +54,11 @@ export class Survey {
     const targets = [
       ...places.values().map((place) => ({ kind: "place", name: place.name, spot: place as Spot })),
       ...terrain.things.values().map((thing) => ({ kind: thing.kind, name: thing.id, spot: this.ashore(thing) })),
+      ...portals.map((portal) => ({ kind: "portal", name: portal.name, spot: this.wayInto(portal) })),
     ];
     return [
       ...terrain.surfaces.flatMap((surface) => this.surfaceMistake(surface) ?? []),
+      ...portals.flatMap((portal) => this.portalMistake(portal) ?? []),
       ...targets
         .filter(({ spot }) => isCutOff(spot))
         .map(({ kind, name, spot }) => {
@@ -57,7 +71,7 @@ export class Survey {
 
   private surfaceMistake({ id, name, stairs, flights }: Surface): string | undefined {
     if (!stairs) {
-      const isLinked = id === 0 || id === this.start.surface || flights.length > 0;
+      const isLinked = id === 0 || this.entries.some((entry) => entry.surface === id) || flights.length > 0;
       return isLinked ? undefined : warningAt(name, undefined, "no stairs or ramp leads to this level.");
     }
     for (const { level, area } of stairs.landings) {
@@ -66,6 +80,30 @@ export class Survey {
       return this.warning(name, { ...centreOf(area), surface: level.id }, mistake);
     }
     return undefined;
+  }
+
+  private portalMistake({ name, surface, area, map = this.world.name, place }: Portal): string | undefined {
+    const warn = (fault: string): string =>
+      this.warning(name, { ...centreOf(area), surface }, `the portal ${quote(name)} leads nowhere: ${fault}.`);
+    const hasPlace =
+      map === this.world.name
+        ? this.world.places.has(place)
+        : this.game?.get(map)?.places?.some((candidate) => candidate.name === place);
+    if (hasPlace) return undefined;
+    if (map === this.world.name || this.game?.has(map))
+      return warn(`the map ${quote(map)} has no place ${quote(place)}`);
+    return warn(
+      this.game ? `there is no map ${quote(map)}` : `the map ${quote(map)} is only loaded with the whole folder`,
+    );
+  }
+
+  /** A cell of the portal that can be walked to, if there is one. */
+  private wayInto({ area, surface }: Portal): Spot {
+    let found: Spot | undefined;
+    forEachCell(area, (x, z) => {
+      if (!found && this.reachesOnFoot({ x, z, surface })) found = { x, z, surface };
+    });
+    return found ?? { ...centreOf(area), surface };
   }
 
   /** Spots on the ground where the boats can put ashore and that cannot be walked to. */

@@ -45,6 +45,8 @@ export interface MapObject {
   readonly surface: number;
 }
 
+export const DEFAULT_NAME = "world";
+
 export interface WorldParts {
   /** By default `world`. */
   readonly name?: string;
@@ -88,7 +90,7 @@ export class World {
   private knownFingerprint: string | undefined;
 
   constructor({ blueprint, places = [], artwork = new Artwork(), ...parts }: WorldParts) {
-    this.name = parts.name ?? "world";
+    this.name = parts.name ?? DEFAULT_NAME;
     this.portals = parts.portals ?? [];
     this.terrain = new Terrain(blueprint);
     this.navigator = new Navigator(this.terrain);

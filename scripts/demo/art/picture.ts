@@ -1,8 +1,8 @@
 import { PNG } from "pngjs";
+import { TILE } from "../../../src/maps/generate/layers.ts";
 import { type Colour, INK } from "./palette.ts";
 
-/** Pixels to a cell, which is a metre. */
-export const TILE = 16;
+export { TILE };
 
 /** Gives a pixel's colour, or nothing to leave it as it is. */
 export type Shader = (x: number, y: number) => Colour | undefined;

@@ -1,5 +1,7 @@
+import type { Brush } from "../../../src/maps/generate/brush.ts";
+import { tiledJson } from "../../../src/maps/generate/layers.ts";
+import { type Properties, propertiesJson } from "../../../src/maps/generate/properties.ts";
 import { type Art, framesOf, type Picture, sheetOf } from "../art/picture.ts";
-import { type Properties, propertiesJson } from "./properties.ts";
 
 export interface TileDetails {
   readonly class?: string;
@@ -18,9 +20,10 @@ const WANG_ORDER = [0, 2, 0, 8, 0, 4, 0, 1];
 export class Tileset {
   readonly name: string;
   readonly firstGid: number;
+  readonly brushes: Record<string, Brush> = {};
   private readonly pictures: Picture[] = [];
   private readonly tiles: object[] = [];
-  private readonly brushes: object[] = [];
+  private readonly wangsets: object[] = [];
   private readonly ids = new Map<string, number>();
 
   constructor(name: string, index: number) {
@@ -39,7 +42,7 @@ export class Tileset {
   }
 
   /** Lets Tiled's terrain brush paint with these tiles, which are listed by their covered corners. */
-  addBrush(name: string, gidsByCorners: readonly (readonly number[])[]): void {
+  addBrush(name: string, gidsByCorners: Brush): void {
     const wangtiles = gidsByCorners.flatMap((gids, corners) =>
       [...new Set(gids)].map((gid) => ({
         tileid: gid - this.firstGid,
@@ -47,7 +50,8 @@ export class Tileset {
       })),
     );
     const colors = [{ name, color: "#ff0000", probability: 1, tile: -1 }];
-    this.brushes.push({ name, type: "corner", tile: wangtiles.at(-1)?.tileid, colors, wangtiles });
+    this.brushes[name] = gidsByCorners;
+    this.wangsets.push({ name, type: "corner", tile: wangtiles.at(-1)?.tileid, colors, wangtiles });
   }
 
   /** The .tsj and its image, by file name. */
@@ -68,7 +72,7 @@ export class Tileset {
       margin: 0,
       spacing: 0,
       tiles: this.tiles,
-      wangsets: this.brushes,
+      wangsets: this.wangsets,
     };
     return { [`${this.name}.tsj`]: tiledJson(tileset), [tileset.image]: sheet.toPng() };
   }
@@ -83,6 +87,3 @@ export class Tileset {
     return id;
   }
 }
-
-/** One layer, object or tile to a line, which keeps files small and their diffs readable. */
-export const tiledJson = (value: object): string => `${JSON.stringify(value).replaceAll('{"id":', '\n{"id":')}\n`;

@@ -1,10 +1,11 @@
+import { collisionLayer } from "../../../src/maps/generate/ground-layers.ts";
+import { Group, ObjectLayer, TileLayer } from "../../../src/maps/generate/layers.ts";
 import { forEachCell, grow } from "../../../src/world/geometry.ts";
 import { type Arch, bridgeSide, paving, rail } from "../art/bridge.ts";
 import { shade } from "../art/buildings.ts";
 import { TILE } from "../art/picture.ts";
-import { Group, ObjectLayer, TileLayer } from "../tiled/layers.ts";
 import { VILLAGE_HEIGHT } from "./geography.ts";
-import { collisionLayer, rect, type Site } from "./site.ts";
+import { rect, type Site } from "./site.ts";
 
 /** With its ramps and rails. */
 const SPAN = rect(40, 117, 39, 6);
@@ -21,7 +22,11 @@ const CROSSING = { x: 66, z: 120 };
 export function buildBridge(site: Site): void {
   const { ground } = site;
   const deck = rect(SPAN.x + RAMP_M, SPAN.z, SPAN.width - 2 * RAMP_M, SPAN.depth);
-  const [floor, collision, places] = [new TileLayer("paving and rails"), collisionLayer(), new ObjectLayer("places")];
+  const [floor, collision, places] = [
+    new TileLayer("paving and rails", site.bounds),
+    collisionLayer(site.bounds),
+    new ObjectLayer("places"),
+  ];
   const group = new Group("bridge", { class: "deck", properties: { height: VILLAGE_HEIGHT + CLEARANCE_M } });
   group.layers.push(floor, collision, places);
   site.levels.push(group);

@@ -19,7 +19,7 @@ function farm(site: Site): void {
   site.put(props.scarecrow, 210, 132);
   house(site, 199, 98, ".f.d.w.w.", "thatch", "plaster");
   raiseTower(site, 214, 82, ROOFING.shingle);
-  site.stamp(site.above, sails, 213, 81);
+  site.stamp(site.sky.above, sails, 213, 81);
   site.put(props.cart, 220, 90, 2, 1);
   for (const x of [212, 213]) site.put(props.sack, x, 88);
   scatter(site, hens, [197, 103, 208, 104, 209, 101]);

@@ -1,3 +1,4 @@
+import type { Field } from "../../../src/maps/generate/brush.ts";
 import {
   between,
   contains,
@@ -11,11 +12,11 @@ import {
   type Point,
 } from "../../../src/world/geometry.ts";
 import { noise, smoothstep } from "../art/noise.ts";
-import { BOUNDS } from "../tiled/layers.ts";
 import { rect } from "./site.ts";
 
-/** A number for every point of the map. */
-export type Field = (x: number, z: number) => number;
+export type { Field };
+
+export const BOUNDS: Rect = { x: 0, z: 0, width: 384, depth: 256 };
 /** x and z of one point after another. */
 type Course = readonly number[];
 

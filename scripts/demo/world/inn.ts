@@ -1,3 +1,6 @@
+import { collisionLayer } from "../../../src/maps/generate/ground-layers.ts";
+import { Group, ObjectLayer, TileLayer } from "../../../src/maps/generate/layers.ts";
+import type { Properties } from "../../../src/maps/generate/properties.ts";
 import { forEachCell, grow, type Point, type Rect } from "../../../src/world/geometry.ts";
 import { dormer, FACADE_ROWS, facade, ROOFING, roof, WALLING } from "../art/buildings.ts";
 import * as interior from "../art/interior.ts";
@@ -5,11 +8,9 @@ import { planks } from "../art/materials.ts";
 import { BLUE, BROWN, RED } from "../art/palette.ts";
 import { type Art, Picture, TILE } from "../art/picture.ts";
 import { barrel, chest, crate, hay, sack } from "../art/props.ts";
-import { Group, ObjectLayer, TileLayer } from "../tiled/layers.ts";
-import type { Properties } from "../tiled/properties.ts";
 import { VILLAGE_HEIGHT } from "./geography.ts";
 import { addChimney, castShadow } from "./lots.ts";
-import { collisionLayer, rect, type Site } from "./site.ts";
+import { rect, type Site } from "./site.ts";
 
 const INN = rect(96, 91, 20, 14);
 const STOREY_M = 3;
@@ -87,7 +88,8 @@ interface Storey {
   readonly things: ObjectLayer;
 }
 
-const inInn = <T extends Point>(where: T): T => ({ ...where, x: INN.x + where.x, z: INN.z + where.z });
+const within = <T extends Point>(area: Rect, where: T): T => ({ ...where, x: area.x + where.x, z: area.z + where.z });
+const inInn = <T extends Point>(where: T): T => within(INN, where);
 
 /** The picture of whatever blocks a cell. */
 function obstacleAt(plan: readonly string[], x: number, z: number): Art | undefined {
@@ -107,13 +109,14 @@ function edgesOf(plan: readonly string[], x: number, z: number, kind: string): i
   return { north: differs(x, z - 1), east: differs(x + 1, z), south: differs(x, z + 1), west: differs(x - 1, z) };
 }
 
-function furnish(site: Site, storeys: readonly Storey[]): void {
+/** Lays out the storeys of the building in `area`. `prefix` starts the names of its seats. */
+export function furnish(site: Site, area: Rect, prefix: string, storeys: readonly Storey[]): void {
   const counts = { chair: 0, bed: 0 };
   for (const { plan, floor, furniture, collision, things } of storeys) {
-    const seat = (kind: "chair" | "bed", area: Rect, facing: string): void =>
-      things.mark(kind, `inn-${kind}-${++counts[kind]}`, inInn(area), { facing });
-    forEachCell(rect(0, 0, INN.width, INN.depth), (x, z) => {
-      const [letter, at] = [plan[z][x], inInn({ x, z })];
+    const seat = (kind: "chair" | "bed", cells: Rect, facing: string): void =>
+      things.mark(kind, `${prefix}${kind}-${++counts[kind]}`, within(area, cells), { facing });
+    forEachCell(rect(0, 0, area.width, area.depth), (x, z) => {
+      const [letter, at] = [plan[z][x], within(area, { x, z })];
       const tile = new Picture().draw(plan === TAPROOM && z < 4 ? interior.flagstones : interior.floorboards);
       if ("rR".includes(letter)) tile.draw(interior.rug(edgesOf(plan, x, z, letter), letter === "r" ? RED : BLUE));
       site.stamp(floor, tile, at.x, at.z);
@@ -128,9 +131,9 @@ function furnish(site: Site, storeys: readonly Storey[]): void {
 
 function addStorey(site: Site, name: string, floor: number, plan: readonly string[]): Storey {
   const layers = {
-    floor: new TileLayer("floor"),
-    furniture: new TileLayer("walls and furniture"),
-    collision: collisionLayer(),
+    floor: new TileLayer("floor", site.bounds),
+    furniture: new TileLayer("walls and furniture", site.bounds),
+    collision: collisionLayer(site.bounds),
     things: new ObjectLayer("places and things"),
   };
   const group = new Group(name, { class: "storey", properties: { floor, height: VILLAGE_HEIGHT + floor * STOREY_M } });
@@ -141,7 +144,8 @@ function addStorey(site: Site, name: string, floor: number, plan: readonly strin
 
 /** The lowest storey's front stands south of the rooms. The rest of the outside lifts away with the roof. */
 function encase(site: Site): void {
-  const { ground, roofs } = site;
+  const { ground } = site;
+  const { roofs } = site.sky;
   const front = INN.z + INN.depth;
   const roofRows = INN.depth - 2 * FACADE_ROWS;
   const cover = roof(INN.width, roofRows, ROOFING.tile);
@@ -162,7 +166,7 @@ export function buildInn(site: Site): void {
   const taproom: Storey = { plan: TAPROOM, floor: details, furniture: walls, collision, things };
   const bedrooms = addStorey(site, "inn-bedrooms", 1, BEDROOMS);
   const attic = addStorey(site, "inn-loft", 2, ATTIC);
-  furnish(site, [taproom, bedrooms, attic]);
+  furnish(site, INN, "inn-", [taproom, bedrooms, attic]);
   encase(site);
 
   const door = (storey: Storey, name: string, area: Rect, properties: Properties): void =>

@@ -1,3 +1,6 @@
+import { type Brush, type CornerTest, paint } from "../../../src/maps/generate/brush.ts";
+import type { Kit } from "../../../src/maps/generate/kit.ts";
+import type { TileLayer } from "../../../src/maps/generate/layers.ts";
 import { Cell, cellAt, indexOf } from "../../../src/world/cells.ts";
 import { contains, distance, forEachCell, grow, type Rect } from "../../../src/world/geometry.ts";
 import { markSteepCells } from "../../../src/world/heights.ts";
@@ -6,22 +9,15 @@ import type { Level } from "../../../src/world/surface.ts";
 import * as covers from "../art/ground.ts";
 import { hash, noise, pick } from "../art/noise.ts";
 import { Picture, times } from "../art/picture.ts";
-import { BOUNDS, type TileLayer } from "../tiled/layers.ts";
-import { type Field, heightOf, RUINS, roadGap, SQUARE, shoreGap } from "./geography.ts";
+import { BOUNDS, type Field, heightOf, RUINS, roadGap, SQUARE, shoreGap } from "./geography.ts";
 import { rect, type Site } from "./site.ts";
 import { SCREE, woodland } from "./wilds.ts";
 
-type CornerTest = (x: number, z: number) => boolean;
+export type Palette = Pick<Kit, "lawn" | "heights">;
 
 const VARIANTS = 8;
 /** Height tiles are a decimetre apart. */
 const STEPS_PER_M = 10;
-
-const cornersOf = (isCovered: CornerTest, x: number, z: number): number =>
-  times(4, (bit) => (isCovered(x + (bit % 2), z + (bit >> 1)) ? 1 << bit : 0)).reduce((a, b) => a + b);
-
-/** A cover's tiles: for each set of corners, its variants. */
-type Brush = number[][];
 
 /** Makes a cover's tiles, and a terrain brush of them for Tiled. */
 function brush(site: Site, name: string, gidOf: (corners: number, variant: number) => number): Brush {
@@ -42,19 +38,12 @@ const inCliffPattern: Field = (x, z) => {
   return ((x % columns) + (z % rows) * columns) / VARIANTS;
 };
 
-function paint(layer: TileLayer, gids: Brush, isCovered: CornerTest, variantAt = atRandom, area = BOUNDS): void {
-  forEachCell(area, (x, z) => {
-    const corners = cornersOf(isCovered, x, z);
-    if (corners) layer.set(x, z, pick(gids[corners], variantAt(x, z)));
-  });
-}
-
 /** Covers the ground at the cell corners that pass the test. */
 function spread(site: Site, layer: TileLayer, name: CoverName, isCovered: CornerTest): void {
   const gids = brush(site, name, (corners, variant) =>
     site.tilesets.terrain.gid(covers.coverTile(COVERS[name], corners, variant)),
   );
-  paint(layer, gids, isCovered, name === "cliff" ? inCliffPattern : atRandom);
+  paint(layer, BOUNDS, gids, isCovered, name === "cliff" ? inCliffPattern : atRandom);
 }
 
 const { sand, dirt, cobbles, cliff, wheat, cabbages, lavender, blooms, grass, longGrass, shallows, depths, waterfall } =
@@ -79,8 +68,8 @@ export function sow(site: Site, crop: CoverName, plots: readonly Rect[]): void {
   for (const plot of plots) site.reserve(grow(plot, 1));
 }
 
-/** Fills the height layer, and tells which cells the server will find too steep. */
-function raise(site: Site): CornerTest {
+/** Fills the height layer. Gives its tiles, and which cells the server will find too steep. */
+function raise(site: Site): { heights: number[]; isSteep: CornerTest } {
   const steps = new Uint16Array(BOUNDS.width * BOUNDS.depth);
   forEachCell(BOUNDS, (x, z) => {
     steps[indexOf(BOUNDS, x, z)] = Math.round(heightOf(x, z) * STEPS_PER_M);
@@ -102,7 +91,7 @@ function raise(site: Site): CornerTest {
   });
   const level: Level = { ...BOUNDS, name: "", floor: 0, baseHeight: 0, heights, cells: new Uint8Array(steps.length) };
   markSteepCells(level);
-  return (x, z) => cellAt(level, x, z) === Cell.Steep;
+  return { heights: gids, isSteep: (x, z) => cellAt(level, x, z) === Cell.Steep };
 }
 
 const cellsAround = (x: number, z: number): Rect[] =>
@@ -119,12 +108,12 @@ function flood(site: Site, isSteep: CornerTest): void {
     });
   const { water } = site.ground;
   const isWater: CornerTest = (x, z) => shoreGap(x, z) < 0;
-  paint(water, waterBrush("shallows", shallows), isWater);
-  paint(water, waterBrush("depths", depths), (x, z) => shoreGap(x, z) < -3);
+  paint(water, BOUNDS, waterBrush("shallows", shallows), isWater, atRandom);
+  paint(water, BOUNDS, waterBrush("depths", depths), (x, z) => shoreGap(x, z) < -3, atRandom);
   const falls = waterBrush("waterfall", waterfall);
   forEachCell(BOUNDS, (x, z) => {
     if (!water.has(x, z) || !isSteep(x, z)) return;
-    paint(water, falls, isWater, atRandom, rect(x, z, 1, 1));
+    paint(water, rect(x, z, 1, 1), falls, isWater, atRandom);
     if (!isSteep(x, z + 1)) site.stamp(site.ground.details, covers.foam, x, z);
     // Slopes do not stop a boat.
     site.block(rect(x, z, 1, 1));
@@ -132,9 +121,9 @@ function flood(site: Site, isSteep: CornerTest): void {
 }
 
 /** Lays out heights, grass, water, cliffs and roads. */
-export function shapeLandscape(site: Site): void {
+export function shapeLandscape(site: Site): Palette {
   const { ground, tilesets } = site;
-  const isSteep = raise(site);
+  const { heights, isSteep } = raise(site);
   const lawn = times(VARIANTS, (variant) => tilesets.terrain.gid(covers.coverTile(grass, covers.ALL_CORNERS, variant)));
   forEachCell(BOUNDS, (x, z) => ground.grass.set(x, z, pick(lawn, hash(x, z, 1))));
   spread(
@@ -174,4 +163,5 @@ export function shapeLandscape(site: Site): void {
     const isFoot = !isSteep(x, z + 1) && shoreGap(x, z) > 3;
     if (isFoot && hash(x, z, 22) < 0.3) site.put(pick(SCREE, hash(x, z, 23)), x, z + 1);
   });
+  return { lawn, heights };
 }

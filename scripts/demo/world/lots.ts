@@ -24,7 +24,7 @@ export function castShadow(site: Site, { x, z, width, depth }: Rect): void {
 export function addChimney(site: Site, cover: Picture, area: Rect): void {
   const column = area.width - 2;
   cover.draw(chimney, column * TILE, 0);
-  site.stamp(site.above, smoke, area.x + column, area.z - 2);
+  site.stamp(site.sky.above, smoke, area.x + column, area.z - 2);
 }
 
 /** A house that cannot be entered, from its north-west cell. `bays` lays out its front, a letter to a cell. */
@@ -40,7 +40,7 @@ export function house(
   const cover = roof(area.width, ROOF_ROWS, ROOFING[roofing]);
   // A stable has no fire.
   if (!bays.includes("s")) addChimney(site, cover, area);
-  site.stamp(site.roofs, cover, x, z);
+  site.stamp(site.sky.roofs, cover, x, z);
   site.stamp(site.ground.walls, facade(bays, WALLING[walling]), x, z + ROOF_ROWS);
   castShadow(site, area);
   site.block(area);

@@ -1,48 +1,48 @@
+import {
+  type GroundLayers,
+  groundLayers,
+  type SkyLayers,
+  skyLayers,
+} from "../../../src/maps/generate/ground-layers.ts";
+import { type Group, type Layer, mapJson, ObjectLayer, TileLayer } from "../../../src/maps/generate/layers.ts";
 import { forEachCell, grow, type Point, type Rect } from "../../../src/world/geometry.ts";
 import { RED, translucent } from "../art/palette.ts";
 import { type Art, framesOf, Picture, TILE } from "../art/picture.ts";
-import { type Group, mapJson, ObjectLayer, TileLayer } from "../tiled/layers.ts";
 import { Tileset } from "../tiled/tileset.ts";
 
 export const rect = (x: number, z: number, width: number, depth: number): Rect => ({ x, z, width, depth });
 
-export const collisionLayer = (): TileLayer => new TileLayer("collision", { visible: false });
+type Tilesets = Record<"terrain" | "buildings" | "smallProps" | "largeProps" | "dungeon" | "markers", Tileset>;
 
-/** The map under construction: its tilesets, its layers, and ways to put things on them. */
+const newTilesets = (): Tilesets => ({
+  terrain: new Tileset("terrain", 0),
+  buildings: new Tileset("buildings", 1),
+  smallProps: new Tileset("small-props", 2),
+  largeProps: new Tileset("large-props", 3),
+  dungeon: new Tileset("dungeon", 4),
+  markers: new Tileset("markers", 5),
+});
+
+/** A map under construction: its tilesets, its layers, and ways to put things on them. */
 export class Site {
-  readonly tilesets = {
-    terrain: new Tileset("terrain", 0),
-    buildings: new Tileset("buildings", 1),
-    smallProps: new Tileset("small-props", 2),
-    largeProps: new Tileset("large-props", 3),
-    dungeon: new Tileset("dungeon", 4),
-    markers: new Tileset("markers", 5),
-  };
-
-  /** The ground's layers, bottom first. */
-  readonly ground = {
-    grass: new TileLayer("grass"),
-    soil: new TileLayer("sand and fields"),
-    roads: new TileLayer("roads"),
-    rock: new TileLayer("cobbles and cliffs"),
-    water: new TileLayer("water"),
-    details: new TileLayer("flowers and floors"),
-    shadows: new TileLayer("shadows"),
-    boardwalks: new TileLayer("boardwalks", { properties: { walkable: true } }),
-    walls: new TileLayer("walls and furniture"),
-    props: new ObjectLayer("trees and props"),
-    things: new ObjectLayer("places and things"),
-    collision: collisionLayer(),
-    height: new TileLayer("height", { class: "height", visible: false }),
-  };
-
+  readonly bounds: Rect;
+  readonly tilesets: Tilesets;
+  readonly ground: GroundLayers;
   /** Decks and storeys. */
   readonly levels: Group[] = [];
-  readonly roofs = new TileLayer("roofs", { class: "roof" });
-  readonly above = new TileLayer("above");
+  readonly sky: SkyLayers;
   /** Where nothing may grow wild. Not saved. */
-  readonly reserved = new TileLayer("reserved");
-  readonly solidGid = this.tilesets.markers.gid(new Picture().fill(translucent(RED[2], 0.5)));
+  readonly reserved: TileLayer;
+  readonly solidGid: number;
+
+  constructor(bounds: Rect, tilesets = newTilesets()) {
+    this.bounds = bounds;
+    this.tilesets = tilesets;
+    this.ground = groundLayers(bounds);
+    this.sky = skyLayers(bounds);
+    this.reserved = new TileLayer("reserved", bounds);
+    this.solidGid = tilesets.markers.gid(new Picture().fill(translucent(RED[2], 0.5)));
+  }
 
   reserve(area: Rect): void {
     this.reserved.fill(area, 1);
@@ -68,13 +68,8 @@ export class Site {
   show(art: Art, area: Rect): void {
     const { width, height } = framesOf(art)[0];
     const gid = (width > TILE ? this.tilesets.largeProps : this.tilesets.smallProps).gid(art);
-    this.ground.props.show(
-      gid,
-      (area.x + area.width / 2) * TILE - width / 2,
-      (area.z + area.depth) * TILE,
-      width,
-      height,
-    );
+    const x = area.x + (area.width - width / TILE) / 2;
+    this.ground.props.objects.push({ gid, x, z: area.z + area.depth, width: width / TILE, depth: height / TILE });
   }
 
   /** Shows a prop and blocks the cells under it. */
@@ -88,10 +83,17 @@ export class Site {
     this.reserve(grow(rect(Math.floor(at.x), Math.floor(at.z), 1, 1), 3));
   }
 
+  /** Bottom first. */
+  usedLayers(): Layer[] {
+    const isUsed = (layer: TileLayer | ObjectLayer): boolean =>
+      layer instanceof ObjectLayer ? layer.objects.length > 0 : layer.gids.some(Boolean);
+    return [...Object.values(this.ground).filter(isUsed), ...this.levels, ...Object.values(this.sky).filter(isUsed)];
+  }
+
   /** The map, its tilesets and their images, by file name. */
   files(): Record<string, string | Buffer> {
     const tilesets = Object.values(this.tilesets);
-    const map = mapJson([...Object.values(this.ground), ...this.levels, this.roofs, this.above], tilesets);
+    const map = mapJson(this.bounds, this.usedLayers(), tilesets);
     return Object.assign({ "world.tmj": map }, ...tilesets.map((tileset) => tileset.files()));
   }
 }

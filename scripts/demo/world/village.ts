@@ -1,4 +1,4 @@
-import { grow } from "../../../src/world/geometry.ts";
+import { grow, type Rect } from "../../../src/world/geometry.ts";
 import { hens, sheep } from "../art/animals.ts";
 import { mausoleum } from "../art/buildings.ts";
 import { DUNGEON_TILES } from "../art/interior.ts";
@@ -34,7 +34,7 @@ function laySquare(site: Site): void {
   site.put(crate, 105, 130);
   site.put(props.signpost, 134, 116);
   for (const z of [98, 107, 135, 142]) {
-    site.stamp(site.above, props.bunting(8), 116, z - 1);
+    site.stamp(site.sky.above, props.bunting(8), 116, z - 1);
     for (const x of [116, 123]) site.put(lamp, x, z);
   }
   for (const x of [82, 94, 148, 162]) for (const z of [116, 123]) site.put(lamp, x, z);
@@ -97,13 +97,23 @@ function buildJetty(site: Site): void {
   site.put(lamp, 82, 150);
 }
 
-function buildGraveyard(site: Site): void {
-  const stairs = rect(149, 77, 2, 4);
-  site.stamp(site.ground.walls, mausoleum(), stairs.x - 2, stairs.z - 4);
-  site.block(rect(stairs.x - 2, stairs.z - 4, 6, 4));
+/** From its north-west cell. Gives the cells of its stairs. */
+export function raiseTomb(site: Site, west: number, north: number): Rect {
+  const stairs = rect(west + 2, north + 4, 2, 4);
+  site.stamp(site.ground.walls, mausoleum(), west, north);
+  site.block(rect(west, north, 6, 4));
   for (const x of [stairs.x - 1, stairs.x + stairs.width]) site.block({ ...stairs, x, width: 1 });
-  for (const x of [stairs.x - 2, stairs.x + 3]) site.put(props.brazier, x, 80);
-  site.ground.things.mark("dungeon", "crypt", stairs, { down: "north", seed: 7, floors: 5, size: 48 });
+  for (const x of [west, west + 5]) site.put(props.brazier, x, north + 7);
+  return stairs;
+}
+
+function buildGraveyard(site: Site): void {
+  site.ground.things.mark("dungeon", "crypt", raiseTomb(site, 147, 73), {
+    down: "north",
+    seed: 7,
+    floors: 5,
+    size: 48,
+  });
   site.place("graveyard", { x: 150, z: 84 });
   enclose(site, rect(138, 71, 24, 18));
   for (const x of [141, 144, 155, 158]) {

@@ -5,8 +5,7 @@ import { hash, noise, pick, smoothstep } from "../art/noise.ts";
 import { BLUE, BROWN, CREAM, GOLD, PINK, PURPLE, RED } from "../art/palette.ts";
 import { type Art, type Picture, times } from "../art/picture.ts";
 import { stump } from "../art/props.ts";
-import { BOUNDS } from "../tiled/layers.ts";
-import { ellipse, type Field, roadGap, shoreGap } from "./geography.ts";
+import { BOUNDS, ellipse, type Field, roadGap, shoreGap } from "./geography.ts";
 import { rect, type Site } from "./site.ts";
 
 const { LEAVES, oak, birch, pine, bush, boulder } = nature;
@@ -22,11 +21,11 @@ export const FLOWERS = [CREAM, GOLD[3], PINK[2], BLUE[4], RED[2], PURPLE[3]].map
   times(6, (seed) => nature.flowers(petal, seed)),
 );
 export const SCREE = [boulder(7, 3), boulder(9, 1), boulder(12, 2), BUSHES[0]];
-const CLUTTER = [...BUSHES, ...BUSHES, ...SCREE, stump];
+export const CLUTTER = [...BUSHES, ...BUSHES, ...SCREE, stump];
 const TUSSOCKS = times(4, (seed) => nature.tussock(6 + (seed % 2) * 2, seed));
 const BUTTERFLIES = [CREAM, GOLD[3]].map(butterfly);
-const UNDERGROWTH = [...times(4, nature.ferns), nature.mushrooms(1), nature.pebbles(2)];
-const [REEDS, LILIES] = [times(3, (seed) => nature.tussock(12, seed, BROWN[2])), times(3, nature.lilies)];
+export const UNDERGROWTH = [...times(4, nature.ferns), nature.mushrooms(1), nature.pebbles(2)];
+export const [REEDS, LILIES] = [times(3, (seed) => nature.tussock(12, seed, BROWN[2])), times(3, nature.lilies)];
 
 const WOODS = [
   ellipse(14, 90, 30, 60),
@@ -83,7 +82,7 @@ export function growWilds(site: Site): void {
     if (!plants) return;
     site.stamp(ground.details, pick(plants, hash(x, z, 13)), x, z);
     if (hash(x, z, 24) < 0.03 && FLOWERS.some((kind) => kind === plants))
-      site.stamp(site.above, pick(BUTTERFLIES, hash(x, z)), x, z);
+      site.stamp(site.sky.above, pick(BUTTERFLIES, hash(x, z)), x, z);
   });
   // One chance in each 3 m square spaces the trees evenly without rows.
   forEachCell(rect(0, 0, BOUNDS.width / 3, Math.floor(BOUNDS.depth / 3)), (column, row) => {
