@@ -4,19 +4,43 @@ import { clamp } from "../world/geometry.ts";
 const PING_INTERVAL_MS = 2000;
 /** The pause between pings while the estimate is new or in doubt. */
 const EAGER_PING_MS = 20;
-const SETTLED_SAMPLES = 12;
+/** A ping that has had no answer for this long was lost with its socket. */
+const PING_TIMEOUT_MS = 10_000;
+const SETTLED_SAMPLES = 16;
 const KEPT_SAMPLES = 32;
-/** This many samples running that do not fit the rest mean that the link itself has changed. */
+/** This many samples running that do not fit the rest mean that the link or a clock has changed. */
 const SURPRISES_TO_RESET = 3;
 /** Time is corrected by running it this much faster or slower. */
 const SLEW_RATE = 0.1;
 /** An estimate that is further behind than this jumps forward instead. */
 const MAX_SLEW_MS = 500;
 
-/** The server's time less ours, when a ping left and when its answer came. They differ by the round trip. */
+/** How long a ping took each way, read off two clocks: their offset adds to one and is taken from the other. */
 interface Sample {
-  readonly sent: number;
-  readonly received: number;
+  readonly upMs: number;
+  readonly downMs: number;
+}
+
+/** The recent delays in one direction. */
+class Delays {
+  readonly quickest: number;
+  /** The mean of the middle half: steadier than the median, and as deaf to a stall. */
+  readonly typical: number;
+  readonly jitterMs: number;
+
+  constructor(delays: readonly number[]) {
+    const sorted = delays.toSorted((a, b) => a - b);
+    const quarter = Math.floor((sorted.length + 1) / 4);
+    const middle = sorted.slice(quarter, sorted.length - quarter);
+    this.quickest = sorted[0];
+    this.typical = middle.reduce((sum, value) => sum + value, 0) / middle.length;
+    this.jitterMs = this.typical - this.quickest;
+  }
+
+  /** Delays have a hard floor and a long tail, so there is more room above than below. */
+  fit(delay: number): boolean {
+    return delay >= this.quickest - this.jitterMs / 2 - 5 && delay <= this.typical + 2 * this.jitterMs + 10;
+  }
 }
 
 /** A local time plus an offset that moves toward its target gradually, so that it never runs backward. */
@@ -40,20 +64,24 @@ class Timeline {
 
 /** Estimates the server's clock and the round trip from pings, one in flight at a time. */
 export class ServerClock {
-  roundTripMs = 0;
   private readonly clock: Clock;
   private readonly sendPing: (local: number) => void;
   private readonly present = new Timeline();
   private readonly ahead = new Timeline();
   private samples: Sample[] = [];
   private surprises: Sample[] = [];
-  private arrivalOffset = 0;
-  private toleranceMs = Infinity;
+  private up = new Delays([0]);
+  private down = new Delays([0]);
+  private pingedAt: number | undefined;
   private cancelPing: (() => void) | undefined;
 
   constructor(clock: Clock, sendPing: (local: number) => void) {
     this.clock = clock;
     this.sendPing = sendPing;
+  }
+
+  get roundTripMs(): number {
+    return this.up.typical + this.down.typical;
   }
 
   get isSet(): boolean {
@@ -67,7 +95,7 @@ export class ServerClock {
 
   /** When a message sent now will most likely reach the server. */
   arrival(): number {
-    return this.clock.now() + this.arrivalOffset;
+    return this.clock.now() + this.up.typical;
   }
 
   /** When it could reach the server at the earliest. A display that keeps to this never overshoots a stop. */
@@ -75,42 +103,42 @@ export class ServerClock {
     return this.ahead.at(this.clock.now());
   }
 
-  readonly ping = (): void => this.sendPing(this.clock.now());
+  readonly ping = (): void => {
+    this.pingedAt = this.clock.now();
+    this.pingAt(this.pingedAt + PING_TIMEOUT_MS);
+    this.sendPing(this.pingedAt);
+  };
 
   onPong([sentAt, serverTime]: readonly [number, number]): void {
+    // Pings that were given up on come back together, and would pass for a change in the link.
+    if (sentAt !== this.pingedAt) return;
     const local = this.clock.now();
-    const sample = { sent: serverTime - sentAt, received: serverTime - local };
-    const fits = Math.abs(local - sentAt - this.roundTripMs) <= this.toleranceMs;
+    const sample = { upMs: serverTime - sentAt, downMs: local - serverTime };
+    const fits = this.samples.length < SETTLED_SAMPLES || (this.up.fit(sample.upMs) && this.down.fit(sample.downMs));
     this.surprises = fits ? [] : [...this.surprises, sample];
     if (fits) this.samples = [...this.samples, sample].slice(-KEPT_SAMPLES);
     else if (this.surprises.length === SURPRISES_TO_RESET) [this.samples, this.surprises] = [this.surprises, []];
     this.estimate(local);
     const isSettled = this.samples.length >= SETTLED_SAMPLES && this.surprises.length === 0;
-    this.cancelPing = this.clock.at(local + (isSettled ? PING_INTERVAL_MS : EAGER_PING_MS), this.ping);
+    this.pingAt(local + (isSettled ? PING_INTERVAL_MS : EAGER_PING_MS));
   }
 
   stop(): void {
     this.cancelPing?.();
   }
 
-  private estimate(local: number): void {
-    const sent = this.samples.map((sample) => sample.sent).sort(ascending);
-    const received = this.samples.map((sample) => sample.received).sort(ascending);
-    this.arrivalOffset = typical(sent);
-    this.roundTripMs = this.arrivalOffset - typical(received);
-    const jitterMs = this.arrivalOffset - sent[0];
-    this.toleranceMs = this.samples.length < SETTLED_SAMPLES ? Infinity : 4 * jitterMs + 20;
-    this.present.aim(local, this.arrivalOffset - this.roundTripMs / 2);
-    // The quickest ping so far is not quite the quickest there can be.
-    this.ahead.aim(local, sent[0] - jitterMs / 2 - 2);
+  private pingAt(local: number): void {
+    this.cancelPing?.();
+    this.cancelPing = this.clock.at(local, this.ping);
   }
-}
 
-const ascending = (a: number, b: number): number => a - b;
-
-/** The mean of the middle half: steadier than the median, and as deaf to a stall. */
-function typical(sorted: readonly number[]): number {
-  const quarter = Math.floor((sorted.length + 1) / 4);
-  const middle = sorted.slice(quarter, sorted.length - quarter);
-  return middle.reduce((sum, value) => sum + value, 0) / middle.length;
+  private estimate(local: number): void {
+    const up = new Delays(this.samples.map(({ upMs }) => upMs));
+    const down = new Delays(this.samples.map(({ downMs }) => downMs));
+    [this.up, this.down] = [up, down];
+    // The quickest trips waited in no queue, so they are the most alike in the two directions.
+    this.present.aim(local, (up.quickest - down.quickest) / 2);
+    // The quickest so far is not quite the quickest there can be, though it gets closer with every sample.
+    this.ahead.aim(local, up.quickest - up.jitterMs * Math.min(1, 8 / this.samples.length) - 2);
+  }
 }

@@ -3,7 +3,6 @@ import { type Gaits, gaitOf } from "../../movement/gait.ts";
 import type { Plan, Pose } from "../../movement/plan.ts";
 import { decodePlan } from "../../protocol/plan-codec.ts";
 import type { CharacterState } from "../../protocol/state.ts";
-import { MEDIA } from "../../world/cells.ts";
 import type { ServerClock } from "../server-clock.ts";
 import { type Action, actionAt, type Character } from "./character.ts";
 import { type Surroundings, Track } from "./track.ts";
@@ -70,8 +69,8 @@ export class OtherCharacter implements Character {
   }
 
   private redraw(jumped: boolean): void {
-    const medium = MEDIA[gaitOf(this.stage.gaits, { mount: this.mount, speedFactor: 1 }).medium];
-    if (jumped) this.track.jumpTo(this.plan, medium);
-    else this.track.follow(this.plan, medium, this.stage.clock.now());
+    const gait = gaitOf(this.stage.gaits, { mount: this.mount, speedFactor: 1 });
+    if (jumped) this.track.jumpTo(this.plan, gait);
+    else this.track.follow(this.plan, gait, this.stage.clock.now());
   }
 }

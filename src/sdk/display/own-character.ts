@@ -4,7 +4,6 @@ import { type Plan, type Pose, poseAt, segmentIndexAt, stanceAt } from "../../mo
 import { planSince, splice } from "../../movement/plan-edits.ts";
 import type { Approval, Identity } from "../../protocol/messages.ts";
 import { decodePlan } from "../../protocol/plan-codec.ts";
-import { MEDIA } from "../../world/cells.ts";
 import { distance } from "../../world/geometry.ts";
 import type { Position } from "../../world/surface.ts";
 import { type Action, actionAt, type Character } from "./character.ts";
@@ -28,7 +27,6 @@ export class OwnCharacter implements Character {
   private readonly track: Track;
   private approval: Approval | undefined;
   private approved = NOWHERE;
-  private expected = NOWHERE;
   private isPredicting: boolean;
   private lastAction = { name: "", time: 0 };
 
@@ -85,39 +83,41 @@ export class OwnCharacter implements Character {
   onInput(id: number, input: Input): void {
     const { clock } = this.stage;
     this.prediction.add(id, input, clock.arrival(), clock.earliestArrival());
-    if (this.isPredicting) this.redraw(false);
+    this.redraw(false);
   }
 
   onApproval(approval: Approval): void {
     const jumped = approval.jumps !== this.approval?.jumps;
     const plan = decodePlan(approval.plan, approval);
-    const guess = this.expected;
+    const guess = this.track.plan;
     this.approval = approval;
     // The display may be a little behind the plan's start, and until then the last plan still holds.
     this.approved = jumped ? plan : splice(planSince(this.approved, plan.start.time - KEPT_PAST_MS), plan);
-    if (approval.id !== undefined) this.prediction.answered(approval.id);
+    this.prediction.approved(approval.id, plan);
     this.redraw(jumped);
     if (approval.id !== undefined) {
       const time = Math.max(this.drawTime(), plan.start.time);
       this.correctionM =
-        this.isPredicting && !jumped ? distance(stanceAt(guess, time), stanceAt(this.expected, time)) : 0;
+        this.isPredicting && !jumped ? distance(stanceAt(guess, time), stanceAt(this.track.plan, time)) : 0;
     }
   }
 
   /** A request that is refused takes its prediction with it, at once. */
   onOutcome(id: number, refused: boolean): void {
     const wasUnanswered = this.prediction.ended(id);
-    if (this.isPredicting && (wasUnanswered || !refused)) this.redraw(wasUnanswered && refused);
+    if (wasUnanswered || !refused) this.redraw(wasUnanswered && refused);
   }
 
   redraw(jump: boolean): void {
     const gait = this.gait();
     // Getting up moves the body to a spot of the server's choosing.
     const predicts = this.isPredicting && this.posture === "standing";
-    this.expected = predicts ? this.prediction.expected(this.approved, gait) : this.approved;
-    const plan = predicts ? this.prediction.drawable(this.expected) : this.approved;
-    if (jump) this.track.jumpTo(plan, MEDIA[gait.medium]);
-    else this.track.follow(plan, MEDIA[gait.medium], this.drawTime());
+    const time = this.drawTime();
+    // A stop halts the picture where it is, a little short, so that the answer can only move it forward.
+    if (predicts && !jump && this.prediction.isStopping && this.track.halt(gait, time)) return;
+    const plan = predicts ? this.prediction.drawable(this.approved, gait) : this.prediction.certain(this.approved);
+    if (jump) this.track.jumpTo(plan, gait);
+    else this.track.follow(plan, gait, time);
   }
 
   private gait(): Gait {

@@ -25,7 +25,7 @@ interface Guess {
   /** The server's time at which the request should arrive, and at which it should take effect. */
   readonly arrivesAt: number;
   readonly startsAt: number;
-  /** The display's time when it was made. */
+  /** The earliest that it could arrive, which is what a predicting display was showing when it was made. */
   readonly shownAt: number;
 }
 
@@ -36,6 +36,8 @@ export class Prediction {
   /** The direction that the approved plan serves. */
   private held: Guess | undefined;
   private lastSearchAt = -Infinity;
+  /** No unanswered input can have reached the server before this. */
+  private approvedAt = -Infinity;
 
   constructor(surroundings: Surroundings) {
     this.surroundings = surroundings;
@@ -53,8 +55,17 @@ export class Prediction {
     this.unanswered.push({ id, input, arrivesAt, startsAt, shownAt });
   }
 
-  /** The server has a plan for this request, so it is done with all before it. */
-  answered(id: number): void {
+  /** Whether the newest input is a stop that has had no answer. */
+  get isStopping(): boolean {
+    return this.unanswered.at(-1)?.input.kind === "stop";
+  }
+
+  /** The server has made a plan. If that answers a request, it is done with all before it. */
+  approved(id: number | undefined, plan: Plan): void {
+    this.approvedAt = plan.start.time;
+    // A halt or a teleport ends the held direction, though the outcome that says so is still on its way.
+    if (plan.segments.length === 0) this.held = undefined;
+    if (id === undefined) return;
     this.held = this.unanswered.find((guess) => guess.id === id);
     this.unanswered = this.unanswered.filter((guess) => isNewer(guess.id, id));
   }
@@ -67,15 +78,28 @@ export class Prediction {
     return this.unanswered.length < count;
   }
 
+  /** The approved plan, less what a stop that is on its way may cut off. */
+  certain(approved: Plan): Plan {
+    const stop = this.unanswered.find(({ input }) => input.kind === "stop");
+    return stop ? planUntil(approved, stop.shownAt) : approved;
+  }
+
+  /** The expected plan, as far as it may be drawn. */
+  drawable(approved: Plan, gait: Gait): Plan {
+    const expected = this.expected(approved, gait);
+    const oldest = this.unanswered.find(({ input }) => input.kind !== "unknown");
+    return oldest ? planUntil(expected, oldest.shownAt + MAX_PREDICTION_MS) : expected;
+  }
+
   /** What the server should make of the approved plan once it has every input. */
-  expected(approved: Plan, gait: Gait): Plan {
+  private expected(approved: Plan, gait: Gait): Plan {
     const { terrain } = this.surroundings;
     const held = this.held?.input;
     let plan =
       held?.kind === "steer"
         ? planSteering(terrain, gait, approved, held.steering, endTimeOf(approved) + MAX_PREDICTION_MS)
         : approved;
-    let time = approved.start.time;
+    let time = this.approvedAt;
     for (const [index, { input, startsAt }] of this.unanswered.entries()) {
       if (this.unanswered[index + 1]?.arrivesAt < startsAt) continue;
       time = Math.max(time, startsAt);
@@ -87,16 +111,6 @@ export class Prediction {
       if (next) plan = splice(plan, next);
     }
     return plan;
-  }
-
-  /** The part of the expected plan that may be drawn. */
-  drawable(expected: Plan): Plan {
-    const oldest = this.unanswered.find(({ input }) => input.kind !== "unknown");
-    const newest = this.unanswered.at(-1);
-    if (!oldest || !newest) return expected;
-    // A stop halts the picture where it is, a little short, so that the answer can only move it forward.
-    const stopAt = newest.input.kind === "stop" ? Math.ceil(newest.shownAt) : Infinity;
-    return planUntil(expected, Math.min(stopAt, oldest.shownAt + MAX_PREDICTION_MS));
   }
 
   private planFor(input: Input, from: Plan, gait: Gait): Plan | undefined {

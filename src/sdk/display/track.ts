@@ -1,10 +1,12 @@
+import { type Gait, turnsAtOnce } from "../../movement/gait.ts";
 import { endTimeOf, type Plan, type Pose, poseAt, type Stance, stanceAt } from "../../movement/plan.ts";
 import { PlanBuilder } from "../../movement/plan-builder.ts";
-import { contactTime, planUntil } from "../../movement/plan-edits.ts";
+import { contactTime, planUntil, SWEEP_RADIUS, standingPlan } from "../../movement/plan-edits.ts";
 import { roundPoint } from "../../movement/precision.ts";
 import type { Navigator } from "../../navigation/navigator.ts";
-import type { Medium } from "../../world/cells.ts";
-import { distance } from "../../world/geometry.ts";
+import { MEDIA } from "../../world/cells.ts";
+import { fits } from "../../world/collision.ts";
+import { distance, wrapAngle } from "../../world/geometry.ts";
 import type { Spot } from "../../world/surface.ts";
 import type { Terrain } from "../../world/terrain.ts";
 
@@ -12,8 +14,11 @@ import type { Terrain } from "../../world/terrain.ts";
 export const BLEND_MS = 200;
 /** A character that has not been drawn for this long has no place on screen to keep: it is simply put right. */
 const UNSEEN_MS = 180;
+/** Nor has it just after such a gap, since the first frame may come before the news that waited with it. */
+const RESUMING_MS = 30;
 /** Plans that agree this closely are the same plan, rounded twice. */
 const SAME_M = 0.004;
+const SAME_RADIANS = 0.005;
 /** A correction that would have to walk this much further than the crow flies is a jump instead. */
 const MAX_DETOUR_M = 3;
 const BLEND_SEARCH_BUDGET = 2000;
@@ -25,14 +30,22 @@ export interface Surroundings {
   readonly editedAt: number;
 }
 
+/** A short walk from where a character was drawn to where its plan will have it. */
+interface CatchUp {
+  readonly walk: Plan;
+  /** Radians from the drawn heading to the planned one; absent for a gait that turns at once. */
+  readonly turn: number | undefined;
+}
+
 /** Draws one character by dead reckoning: where its plan puts it now, with late news blended in. */
 export class Track {
-  private readonly surroundings: Surroundings;
   /** Cut short where it meets something that is known to be in the way. */
-  private plan: Plan;
-  /** A short walk from where the character was drawn to where the plan will have it. */
-  private catchUp: Plan | undefined;
+  plan: Plan;
+  private readonly surroundings: Surroundings;
+  private catchUp: CatchUp | undefined;
   private drawnAt = -Infinity;
+  /** When the present run of frames began. */
+  private drawnSince = -Infinity;
 
   constructor(surroundings: Surroundings, plan: Plan) {
     this.surroundings = surroundings;
@@ -40,54 +53,86 @@ export class Track {
   }
 
   pose(time: number): Pose {
+    if (time - this.drawnAt > UNSEEN_MS) this.drawnSince = time;
     this.drawnAt = time;
-    const { terrain } = this.surroundings;
-    const planned = poseAt(terrain, this.plan, time);
-    if (!this.catchUp || time >= endTimeOf(this.catchUp)) return planned;
-    return { ...poseAt(terrain, this.catchUp, time), heading: planned.heading, speed: planned.speed };
+    return this.poseAt(time);
   }
 
   /** Follows a new plan, or the same one in a changed world, without a jump. */
-  follow(next: Plan, medium: Medium, time: number): void {
-    const drawn = stanceAt(this.catchUp && time < endTimeOf(this.catchUp) ? this.catchUp : this.plan, time);
-    const [earlier, plan] = [this.plan, this.untilContact(next, medium)];
-    const agreeAt = (when: number): boolean => distance(stanceAt(earlier, when), stanceAt(plan, when)) < SAME_M;
-    this.plan = plan;
-    if (time - this.drawnAt > UNSEEN_MS) this.catchUp = undefined;
-    else if (!agreeAt(time) || !agreeAt(time + BLEND_MS)) this.catchUp = this.walkToPlan(drawn, medium);
+  follow(next: Plan, gait: Gait, time: number): void {
+    const drawn = { ...this.poseAt(time), time };
+    const { plan: earlier, catchUp } = this;
+    this.jumpTo(next, gait);
+    if (time - this.drawnAt > UNSEEN_MS || time - this.drawnSince < RESUMING_MS || !this.fits(drawn, gait)) return;
+    const agreeAt = (when: number): boolean => agree(stanceAt(earlier, when), stanceAt(this.plan, when), gait);
+    const isOpen = !catchUp || this.contactTime(catchUp.walk, gait, time) === undefined;
+    this.catchUp = isOpen && agreeAt(time) && agreeAt(time + BLEND_MS) ? catchUp : this.catchUpFrom(drawn, gait);
   }
 
   /** Follows a new plan from its own start, as after a teleport. */
-  jumpTo(next: Plan, medium: Medium): void {
-    this.plan = this.untilContact(next, medium);
+  jumpTo(next: Plan, gait: Gait): void {
+    const contact = this.contactTime(next, gait, this.surroundings.editedAt);
+    this.plan = contact === undefined ? next : planUntil(next, contact);
     this.catchUp = undefined;
   }
 
-  private untilContact(plan: Plan, medium: Medium): Plan {
-    const { terrain, editedAt } = this.surroundings;
-    const contact = contactTime(terrain, medium, plan, editedAt, Infinity);
-    return contact === undefined ? plan : planUntil(plan, contact);
+  /** Stands where it is drawn. Gives false if something has come to be in the way there. */
+  halt(gait: Gait, time: number): boolean {
+    const drawn = { ...this.poseAt(time), time };
+    this.jumpTo(standingPlan(drawn), gait);
+    return this.fits(drawn, gait);
   }
 
-  /** A correction is itself a route, so it keeps to walkable ground and changes floor only by the stairs. */
-  private walkToPlan(drawn: Stance, medium: Medium): Plan | undefined {
-    const { terrain, navigator } = this.surroundings;
+  private poseAt(time: number): Pose {
+    const planned = poseAt(this.surroundings.terrain, this.plan, time);
+    if (!this.catchUp || time >= endTimeOf(this.catchUp.walk)) return planned;
+    const { walk, turn } = this.catchUp;
+    const share = (time - walk.start.time) / BLEND_MS;
+    const heading = turn === undefined ? planned.heading : wrapAngle(walk.start.heading + turn * share);
+    return { ...poseAt(this.surroundings.terrain, walk, time), heading, speed: planned.speed };
+  }
+
+  private fits(spot: Spot, { medium }: Gait): boolean {
+    return fits(this.surroundings.terrain.surfaces[spot.surface], MEDIA[medium], spot, SWEEP_RADIUS);
+  }
+
+  private contactTime(plan: Plan, { medium }: Gait, since: number): number | undefined {
+    return contactTime(this.surroundings.terrain, MEDIA[medium], plan, since, Infinity);
+  }
+
+  private catchUpFrom(drawn: Stance, gait: Gait): CatchUp | undefined {
     const start = { ...drawn, ...roundPoint(drawn), time: Math.floor(drawn.time) };
-    const to: Spot = stanceAt(this.plan, start.time + BLEND_MS);
-    const { outcome, points } = navigator.route({ from: start, to, medium: medium.name, budget: BLEND_SEARCH_BUDGET });
-    const lengths = points.slice(1).map((point, index) => distance(points[index], point));
-    const total = lengths.reduce((sum, length) => sum + length, 0);
-    if (outcome !== "arrived" || total > distance(start, to) + MAX_DETOUR_M) return undefined;
-
-    const builder = new PlanBuilder(terrain, { start, segments: [] });
-    const steady = { startSpeed: 1, endSpeed: 1, heading: 0 };
-    if (total === 0) builder.add({ ...steady, to, surface: to.surface, durationMs: BLEND_MS });
-    let covered = 0;
-    for (const [index, length] of lengths.entries()) {
-      covered += length;
-      const durationMs = Math.max(1, start.time + Math.round((BLEND_MS * covered) / total) - builder.end.time);
-      if (length > 0) builder.add({ ...steady, to: points[index + 1], surface: points[index + 1].surface, durationMs });
-    }
-    return builder.build();
+    const to = stanceAt(this.plan, start.time + BLEND_MS);
+    const walk = blendingWalk(this.surroundings, gait, start, to);
+    return walk && { walk, turn: turnsAtOnce(gait) ? undefined : wrapAngle(to.heading - start.heading) };
   }
+}
+
+const agree = (a: Stance, b: Stance, gait: Gait): boolean =>
+  a.surface === b.surface &&
+  distance(a, b) < SAME_M &&
+  (turnsAtOnce(gait) || Math.abs(wrapAngle(a.heading - b.heading)) < SAME_RADIANS);
+
+/** A correction is itself a route, so it keeps to walkable ground and changes floor only by the stairs. */
+function blendingWalk(
+  { terrain, navigator }: Surroundings,
+  { medium }: Gait,
+  start: Stance,
+  to: Spot,
+): Plan | undefined {
+  const { outcome, points } = navigator.route({ from: start, to, medium, budget: BLEND_SEARCH_BUDGET });
+  const lengths = points.slice(1).map((point, index) => distance(points[index], point));
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  if (outcome !== "arrived" || total > distance(start, to) + MAX_DETOUR_M) return undefined;
+
+  const builder = new PlanBuilder(terrain, { start, segments: [] });
+  const steady = { startSpeed: 1, endSpeed: 1, heading: 0 };
+  if (total === 0) builder.add({ ...steady, to, surface: to.surface, durationMs: BLEND_MS });
+  let covered = 0;
+  for (const [index, length] of lengths.entries()) {
+    covered += length;
+    const durationMs = Math.max(1, start.time + Math.round((BLEND_MS * covered) / total) - builder.end.time);
+    if (length > 0) builder.add({ ...steady, to: points[index + 1], surface: points[index + 1].surface, durationMs });
+  }
+  return builder.build();
 }

@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import { ServerClock } from "../../src/sdk/server-clock.ts";
+import { oneWayDelayMs } from "../../src/server/link-simulator.ts";
+import { seededRandom } from "../../src/world/random.ts";
+import { FakeClock } from "../support/fake-clock.ts";
+import { assertWithin } from "../support/screen.ts";
+
+function pinging(conditions, seed = 1) {
+  const local = new FakeClock();
+  const random = seededRandom(seed);
+  const link = { ...conditions, offsetMs: 5000, extraUpMs: 0, pings: 0 };
+  const clock = new ServerClock(local, (sentAt) => {
+    link.pings++;
+    const arrival = sentAt + oneWayDelayMs(link, random) + link.extraUpMs;
+    const serverTime = arrival + link.offsetMs;
+    local.at(arrival + oneWayDelayMs(link, random), () => clock.onPong([sentAt, serverTime]));
+  });
+  clock.ping();
+  local.runSync(10_000);
+  const errorMs = () => clock.now() - local.now() - link.offsetMs;
+  /** Gives the worst error meanwhile. */
+  function run(ms) {
+    let worstMs = 0;
+    for (let elapsed = 0; elapsed < ms; elapsed += 10) {
+      const before = [clock.now(), clock.earliestArrival()];
+      local.runSync(10);
+      assert.ok(clock.now() > before[0] && clock.earliestArrival() > before[1], "time ran backward");
+      worstMs = Math.max(worstMs, Math.abs(errorMs()));
+    }
+    return worstMs;
+  }
+  return { clock, link, run, errorMs };
+}
+
+describe("a client's clock", () => {
+  it("finds the server's time and the round trip through jitter and loss", () => {
+    for (let seed = 1; seed <= 20; seed++) {
+      const { clock, run } = pinging({ roundTripMs: 250, jitter: 0.2, loss: 0.03 }, seed);
+      assertWithin(run(60_000), 0, 10);
+      assertWithin(clock.roundTripMs, 225, 275);
+    }
+  });
+
+  it("pings seldom once it is settled", () => {
+    const { link, run } = pinging({ roundTripMs: 150, jitter: 0.2 });
+    link.pings = 0;
+    run(60_000);
+    assertWithin(link.pings, 25, 35);
+  });
+
+  for (const [before, after] of [
+    [20, 400],
+    [400, 20],
+    [250, 150],
+    [150, 800],
+  ]) {
+    it(`follows a round trip that goes from ${before} to ${after} ms`, () => {
+      const { clock, link, run } = pinging({ roundTripMs: before, jitter: 0.2 });
+      link.roundTripMs = after;
+      assertWithin(run(10_000), 0, after / 10 + 10);
+      assertWithin(clock.roundTripMs, after * 0.85, after * 1.15);
+    });
+  }
+
+  it("catches up soon after the device has slept", () => {
+    const { link, run, errorMs } = pinging({ roundTripMs: 100, jitter: 0.2 });
+    link.offsetMs += 600_000;
+    run(3000);
+    assertWithin(errorMs(), -10, 10);
+  });
+
+  it("slows down, and never steps back, when it finds itself ahead", () => {
+    const { link, run, errorMs } = pinging({ roundTripMs: 100 });
+    link.offsetMs -= 300;
+    run(7000);
+    assertWithin(errorMs(), -1, 1);
+  });
+
+  it("is not misled by a long stall, and goes on after a ping is lost", () => {
+    const { clock, link, run } = pinging({ roundTripMs: 100 });
+    link.extraUpMs = 40_000;
+    run(35_000);
+    Object.assign(link, { extraUpMs: 0, roundTripMs: 200 });
+    assertWithin(run(45_000), 0, 1);
+    assert.equal(Math.round(clock.roundTripMs), 200);
+  });
+});
