@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError } from "commander";
 import type { RequestHandler } from "express";
-import { loadWorld } from "../maps/load-world.ts";
+import { loadWorlds } from "../maps/load-world.ts";
 import type { Point } from "../world/geometry.ts";
 import { blockedLayerOption } from "./map-options.ts";
 
@@ -10,7 +11,7 @@ const DEMO_MAP = fileURLToPath(new URL("../../maps/demo/world.tmj", import.meta.
 interface ServeFlags {
   readonly port: number;
   readonly host: string;
-  readonly data: string;
+  readonly data?: string;
   readonly spawn?: Point;
   readonly latency?: number;
   readonly loadTest?: boolean;
@@ -22,10 +23,10 @@ export function serveCommand(page?: RequestHandler): Command {
   return new Command("serve")
     .summary("serve a world and its page")
     .description("Serve a world, the page that plays it, /monitor, /healthz and /metrics.")
-    .argument("[map]", "a Tiled map (.tmx, .tmj, .json) or a Moving AI .map; without it, the demo")
+    .argument("[map]", "a Tiled map or .world, a Moving AI .map, or a folder of maps; without it, the demo")
     .option("--port <number>", "the port to listen on; 0 takes any free one", numberUpTo(65_535), 2567)
     .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
-    .option("--data <dir>", "where to keep what outlives a restart", ".footfall")
+    .option("--data <dir>", "where to keep characters, doors and edits (default: .footfall/<the map's name>)")
     .option("--spawn <x,z>", "where new characters start, in cells", parsePoint)
     .option("--latency <round-trip-ms>", "delay every connection, to feel the game from afar", numberUpTo(5000))
     .option("--load-test", "scatter spawns over the map and lift the limit on logins per address")
@@ -35,7 +36,12 @@ export function serveCommand(page?: RequestHandler): Command {
       `
 Environment:
   FOOTFALL_MONITOR_PASSWORD  for /monitor and /metrics; else one is generated and printed
-  FOOTFALL_SECRET            signs tokens, 32 characters or more; else one is kept in --data
+  FOOTFALL_SECRET            signs tokens, 32 characters or more; else one is generated and stored
+  DATABASE_URL               PostgreSQL, in place of SQLite in --data
+  REDIS_URL                  with DATABASE_URL, makes this process one of a cluster
+  FOOTFALL_PUBLIC_ADDRESS    where clients reach this very process, as host:port or host/path
+  FOOTFALL_ALLOWED_ORIGINS   origins of pages hosted elsewhere, separated by commas
+  FOOTFALL_TRUST_PROXY       how many proxies stand before this server
 
 Examples:
   footfall serve
@@ -49,13 +55,13 @@ async function serve(
   { blockedLayer, latency, ...flags }: ServeFlags,
   page?: RequestHandler,
 ): Promise<void> {
-  const world = await loadWorld(map, { blockedLayer });
+  const world = await loadWorlds(map, { blockedLayer });
   // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
   const { createServer } = await import("../server/create-server.ts");
-  const server = await createServer({ ...flags, world, latencyMs: latency, page });
+  const server = await createServer({ data: join(".footfall", world[0].name), ...flags, world, latencyMs: latency, page });
   // Not `once`: under npm, one Ctrl-C arrives twice, and the second would cut the stop short.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().then(() => process.exit()));
-  for (const warning of world.warnings) console.warn(`warning: ${warning}`);
+  for (const warning of world.flatMap(({ warnings }) => warnings)) console.warn(`warning: ${warning}`);
   const password = process.env.FOOTFALL_MONITOR_PASSWORD ? "as set" : server.monitorPassword;
   console.log(`Footfall is running at ${server.url}`);
   console.log(`Monitor: ${server.url}/monitor (any user name; password ${password})`);

@@ -7,6 +7,8 @@ import type { Steering } from "../movement/steer.ts";
 import type { Excerpt } from "../world/excerpt.ts";
 import type { Rect } from "../world/geometry.ts";
 
+/** Changes whenever a client or a process of the last version could not work with this one. */
+export const PROTOCOL_VERSION = 1;
 /** A client that sends more in one second is dropped. */
 export const MAX_MESSAGES_PER_SECOND = 300;
 export const MAX_NAME_LENGTH = 24;
@@ -22,6 +24,8 @@ export const Close = {
   replaced: 4100,
   /** The character is not in this room, or not any more. If no other room has welcomed it, join again. */
   elsewhere: 4101,
+  /** From a client that is not leaving: the character waits for it, as after any code but `left`. */
+  abandoned: 4102,
 } as const;
 
 /** None of these carries a position, velocity, height or floor of a character, or a time that the server uses. */

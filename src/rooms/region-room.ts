@@ -16,7 +16,7 @@ Encoder.BUFFER_SIZE = 2 * 1024 * 1024;
 export interface RegionRoomOptions {
   readonly tickMs: number;
   /** Where clients reach this process, if not where they logged in. */
-  readonly publicAddress: () => string | undefined;
+  readonly publicAddress: string | undefined;
   readonly onTick: (durationMs: number) => void;
   readonly onError: (error: unknown) => void;
 }
@@ -29,7 +29,7 @@ export async function openRoom(tract: Tract, options: RegionRoomOptions, createR
   const region = createRegion({
     reserveSeat: async (admission) => ({
       ...(await matchMaker.reserveSeatFor(listing, admission)),
-      publicAddress: options.publicAddress(),
+      publicAddress: options.publicAddress,
     }),
     sendPatch: () => room.broadcastPatch(),
     close: (code) => room.disconnect(code),

@@ -1,9 +1,7 @@
-import { Client } from "@colyseus/sdk";
-import type { JoinOptions, Login } from "../protocol/messages.ts";
-import { RegionState } from "../protocol/state.ts";
-import { MapSource } from "./map-source.ts";
+import type { Login } from "../protocol/messages.ts";
+import { ColyseusNetwork } from "./colyseus-network.ts";
+import { RefusedError } from "./link.ts";
 import { Player } from "./player.ts";
-import { RoomLink } from "./room-link.ts";
 import { systemClock } from "./system-clock.ts";
 
 export interface ConnectOptions {
@@ -15,32 +13,18 @@ export interface ConnectOptions {
   readonly prediction?: boolean;
   /** Asks for a `progress` event on every tick while moving. */
   readonly progress?: boolean;
-}
-
-/** The server was reached, and said no. */
-export class RefusedError extends Error {
-  override name = "RefusedError";
-  /** 400 for a bad name, 401 for a bad token, 429 for too many logins. */
-  readonly status: number;
-
-  constructor(message: string, status: number) {
-    super(message);
-    this.status = status;
-  }
+  /** How long to keep trying to join again after a lost connection or a restart; 30 s by default. */
+  readonly rejoinMs?: number;
 }
 
 /** Logs in, loads the world and joins it. The server chooses the room. */
 export async function connect(url: string, options: ConnectOptions = {}): Promise<Player> {
-  const { prediction = "document" in globalThis, progress } = options;
+  const { prediction = "document" in globalThis, progress, rejoinMs = 30_000 } = options;
   const server = new URL(url.replace(/^ws/, "http"));
   if (!server.pathname.endsWith("/")) server.pathname += "/";
-  const { token, id, name, mapHash } = await logIn(server, options);
-  const map = new MapSource(server, mapHash);
-  const world = await map.world();
-  const join: JoinOptions = { token, progress };
-  const room = await new Client(server.href).join("region", join, RegionState);
-  const link = new RoomLink(room, systemClock);
-  const player = new Player({ link, clock: systemClock, world, map, identity: { id, name }, token, prediction });
+  const { token, ...identity } = await logIn(server, options);
+  const network = new ColyseusNetwork(server, { token, progress }, systemClock);
+  const player = new Player({ network, clock: systemClock, identity, token, prediction, rejoinMs });
   await player.ready;
   return player;
 }

@@ -1,21 +1,41 @@
-import type { ClientMessages, ServerMessages } from "../protocol/messages.ts";
+import type { ClientMessages, RoomInfo, SeatReservation, ServerMessages } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
-
-export type DisconnectReason = "left" | "replaced" | "shutdown" | "lost";
+import type { MapSource } from "./map-source.ts";
 
 export interface LinkListener {
   message<Type extends keyof ServerMessages>(type: Type, message: ServerMessages[Type]): void;
   /** After the whole state, and after every patch. */
   state(state: RegionState): void;
-  closed(reason: DisconnectReason): void;
+  closed(code: number): void;
 }
 
-/** A connection to the server, whatever carries it. */
+/** A connection to one room, whatever carries it. */
 export interface Link {
   readonly bytesReceived: number;
   /** A delay of the link's own making, to see how a game feels from further away. */
   addedRoundTripMs: number;
   listen(listener: LinkListener): void;
   send<Type extends keyof ClientMessages>(type: Type, message: ClientMessages[Type]): void;
-  close(): void;
+  /** Resolves when it has closed, or soon if the other end is silent. */
+  close(code: number): Promise<void>;
+}
+
+/** The ways to the server. It is passed in, so that tests can run on a simulated one. */
+export interface Network {
+  /** Connects to whichever room has the character. Rejects with a {@link RefusedError} if trying again is no use. */
+  join(resumes: number | undefined): Promise<Link>;
+  enter(seat: SeatReservation): Promise<Link>;
+  mapOf(room: RoomInfo): MapSource;
+}
+
+/** The server was reached, and said no. */
+export class RefusedError extends Error {
+  override name = "RefusedError";
+  /** 400 for a bad name, 401 for a bad token, 429 for too many logins. */
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
 }

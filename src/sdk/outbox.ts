@@ -28,6 +28,7 @@ export class Outbox {
   /** When the allowance of messages will be whole again. */
   private restedAt = -Infinity;
   private isClosed = false;
+  private isPaused = false;
 
   constructor(clock: Clock, pose: () => Pose, lastId = 0) {
     this.clock = clock;
@@ -43,6 +44,7 @@ export class Outbox {
       const request: Unsent = { send, resolve };
       const due = Math.max(notBefore, this.allowedAt());
       this.unsent = request;
+      if (this.isPaused) return;
       if (due <= this.clock.now()) this.flush(request);
       else request.cancel = this.clock.at(due, () => this.flush(request));
     });
@@ -60,8 +62,24 @@ export class Outbox {
     this.open.delete(id);
   }
 
+  /** Ends every request. The newest that is made from now on waits for {@link resume}. */
+  pause(): void {
+    this.isPaused = true;
+    this.endAll();
+  }
+
+  resume(): void {
+    const wasPaused = this.isPaused;
+    this.isPaused = false;
+    if (wasPaused && this.unsent) this.flush(this.unsent);
+  }
+
   close(): void {
     this.isClosed = true;
+    this.endAll();
+  }
+
+  private endAll(): void {
     this.dropUnsent({ outcome: "disconnected" });
     for (const id of this.open.keys()) this.settle(id, this.result({ outcome: "disconnected" }));
   }

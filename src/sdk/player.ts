@@ -9,9 +9,8 @@ import {
   MAX_ID_LENGTH,
   type ServerMessages,
   type TimedPose,
-  type WorldFile,
+  type RoomInfo,
 } from "../protocol/messages.ts";
-import type { RegionState } from "../protocol/state.ts";
 import { contains, type Point } from "../world/geometry.ts";
 import type { Position } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
@@ -19,7 +18,9 @@ import type { Character } from "./display/character.ts";
 import { OwnCharacter } from "./display/own-character.ts";
 import type { Input } from "./display/prediction.ts";
 import { Helm, type SteerInput } from "./helm.ts";
-import type { DisconnectReason, Link } from "./link.ts";
+import { Connection, type DisconnectReason } from "./connection.ts";
+import { type Network, RefusedError } from "./link.ts";
+import type { RoomView } from "./room-view.ts";
 import type { MapSource } from "./map-source.ts";
 import { type MoveResult, Outbox } from "./outbox.ts";
 import { Replica } from "./replica.ts";
@@ -39,13 +40,12 @@ export interface Diagnostics {
 }
 
 export interface PlayerParts {
-  readonly link: Link;
+  readonly network: Network;
   readonly clock: Clock;
-  readonly world: WorldFile;
-  readonly map: MapSource;
   readonly identity: Identity;
   readonly token: string;
   readonly prediction: boolean;
+  readonly rejoinMs: number;
 }
 
 interface PlayerEvents {
@@ -53,10 +53,16 @@ interface PlayerEvents {
   plan: [];
   /** Every tick while moving, if `connect` was asked for it. */
   progress: [pose: TimedPose];
+  /** Another room has the character. `terrain` is a new object, and `map` too if `mapChanged`. */
+  room: [{ mapChanged: boolean }];
+  /** The connection is lost, and open requests have ended as `disconnected`. New ones wait. */
+  reconnecting: [{ reason: DisconnectReason }];
+  reconnected: [];
+  /** For good. */
   disconnect: [{ reason: DisconnectReason }];
 }
 
-type Handlers = { [Type in keyof ServerMessages]: (message: ServerMessages[Type]) => void };
+type Handlers = { [Type in Exclude<keyof ServerMessages, "room" | "invite">]: (message: ServerMessages[Type]) => void };
 
 /** One's own character and what it sees. No method throws or rejects for an outcome. */
 export class Player extends EventEmitter<PlayerEvents> {
@@ -64,26 +70,28 @@ export class Player extends EventEmitter<PlayerEvents> {
   readonly name: string;
   /** Give it to `connect` to be this character again. */
   readonly token: string;
-  readonly map: MapSource;
   /** Resolves once the clock is set and the character and the room are known. */
-  readonly ready: Promise<void>;
-  private readonly link: Link;
+  readonly ready: Promise<unknown>;
+  private readonly connection: Connection;
   private readonly clock: Clock;
   private readonly serverClock: ServerClock;
   private readonly replica: Replica;
   private readonly own: OwnCharacter;
   private readonly outbox: Outbox;
   private readonly helm: Helm;
-  private readonly joining = Promise.withResolvers<void>();
-  private readonly closed = Promise.withResolvers<void>();
+  private readonly welcomed = Promise.withResolvers<void>();
+  private readonly clockSet = Promise.withResolvers<void>();
+  /** Listeners hear of a new room once its first plan is in, so that what they read is all of a piece. */
+  private afterWelcome: (() => void) | undefined;
   private readonly actions = new Map<number, (result: ActionResult) => void>();
   private lastActionId = 0;
-  private isConnected = true;
+  private status: "joining" | "playing" | "reconnecting" | "ended" = "joining";
   private traffic = { since: 0, bytes: 0, perSecond: 0 };
 
   private readonly handlers: Handlers = {
     plan: (approval) => {
       this.own.onApproval(approval);
+      this.afterWelcome?.();
       this.emit("plan");
     },
     outcome: ({ id, ...result }) => {
@@ -97,23 +105,20 @@ export class Player extends EventEmitter<PlayerEvents> {
     progress: (pose) => this.emit("progress", pose),
     pong: (pong) => {
       this.serverClock.onPong(pong);
-      // The state and the first plan were sent on joining, so they came before any answer.
-      this.joining.resolve();
+      this.clockSet.resolve();
     },
   };
 
-  constructor({ link, clock, world, map, identity, token, prediction }: PlayerParts) {
+  constructor({ network, clock, identity, token, prediction, rejoinMs }: PlayerParts) {
     super();
     this.id = identity.id;
     this.name = identity.name;
     this.token = token;
-    this.map = map;
-    this.link = link;
     this.clock = clock;
-    this.ready = this.joining.promise;
+    this.ready = Promise.all([this.welcomed.promise, this.clockSet.promise]);
     this.traffic.since = clock.now();
-    this.serverClock = new ServerClock(clock, (local) => link.send("ping", local));
-    this.replica = new Replica(world, this.serverClock, identity.id);
+    this.serverClock = new ServerClock(clock, (local) => this.connection.ping(local));
+    this.replica = new Replica(this.serverClock, identity.id);
     this.own = new OwnCharacter(this.replica, identity, prediction);
     this.outbox = new Outbox(clock, () => this.own.serverPose());
     this.helm = new Helm(clock, this.outbox, {
@@ -121,24 +126,37 @@ export class Player extends EventEmitter<PlayerEvents> {
         const isValid = !Number.isNaN(steering.heading);
         this.send("steer", { id, ...steering }, isValid ? { kind: "steer", steering } : { kind: "unknown" });
       },
-      repeat: (id, steering) => link.send("steer", { id, ...steering }),
+      repeat: (id, steering) => this.connection.request("steer", { id, ...steering }),
     });
-    link.listen({
-      message: (type, message) => this.isConnected && this.handlers[type](message),
-      state: (state) => this.onState(state),
-      closed: (reason) => {
-        this.onClosed(reason);
-        this.closed.resolve();
+    this.connection = new Connection(network, clock, rejoinMs, {
+      linked: () => {
+        this.serverClock.stop();
+        this.serverClock.ping();
       },
+      entered: (view) => this.onEntered(view),
+      message: (type, message) => this.handlers[type](message),
+      state: (view, worldChanged) => this.onState(view, worldChanged),
+      interrupted: (reason) => this.onInterrupted(reason),
+      ended: (reason, cause) => this.onEnded(reason, cause),
     });
-    this.serverClock.ping();
+    this.connection.start();
+  }
+
+  /** The room that has the character. */
+  get room(): RoomInfo {
+    return this.replica.view.room;
+  }
+
+  /** The files of the map that the character is on. */
+  get map(): MapSource {
+    return this.replica.view.map;
   }
 
   get self(): Character {
     return this.own;
   }
 
-  /** The world as this client knows it. Read it; only the server changes it. */
+  /** The world in and around the present room. Read it; only the server changes it. */
   get terrain(): Terrain {
     return this.replica.terrain;
   }
@@ -152,11 +170,11 @@ export class Player extends EventEmitter<PlayerEvents> {
   }
 
   get addedRoundTripMs(): number {
-    return this.link.addedRoundTripMs;
+    return this.connection.addedRoundTripMs;
   }
 
   set addedRoundTripMs(ms: number) {
-    this.link.addedRoundTripMs = ms;
+    this.connection.addedRoundTripMs = ms;
   }
 
   /** As drawn now. */
@@ -211,18 +229,18 @@ export class Player extends EventEmitter<PlayerEvents> {
 
   /** Does something to another character. The only action so far is `attack`. */
   act(action: string, target: string): Promise<ActionResult> {
-    if (!this.isConnected) return Promise.resolve({ done: false, reason: "disconnected" });
+    if (this.status !== "playing") return Promise.resolve({ done: false, reason: "disconnected" });
     if (!this.outbox.spend()) return Promise.resolve({ done: false, reason: "too-soon" });
     const id = ++this.lastActionId;
     this.own.beginAction(action);
-    this.link.send("act", { id, action: asId(action), target: asId(target) });
+    this.connection.request("act", { id, action: asId(action), target: asId(target) });
     return new Promise((resolve) => this.actions.set(id, resolve));
   }
 
   diagnostics(): Diagnostics {
     const now = this.clock.now();
     const { since, bytes } = this.traffic;
-    const { bytesReceived } = this.link;
+    const { bytesReceived } = this.connection;
     if (now - since >= 1000) {
       this.traffic = { since: now, bytes: bytesReceived, perSecond: ((bytesReceived - bytes) * 1000) / (now - since) };
     }
@@ -235,10 +253,8 @@ export class Player extends EventEmitter<PlayerEvents> {
   }
 
   /** Resolves when the connection has closed. */
-  leave(): Promise<void> {
-    this.onClosed("left");
-    this.link.close();
-    return this.closed.promise;
+  async leave(): Promise<void> {
+    await this.connection.leave();
   }
 
   private request(send: (id: number) => void): Promise<MoveResult> {
@@ -246,28 +262,61 @@ export class Player extends EventEmitter<PlayerEvents> {
     return this.outbox.submit(send, { outcome: "replaced" });
   }
 
-  private send<Type extends keyof ClientMessages>(
+  private send<Type extends Exclude<keyof ClientMessages, "ping">>(
     type: Type,
-    message: ClientMessages[Type] & { id: number },
+    message: ClientMessages[Type],
     input: Input,
   ): void {
-    this.link.send(type, message);
+    this.connection.request(type, message);
     this.own.onInput(message.id, input);
   }
 
-  private onState(state: RegionState): void {
-    if (this.replica.update(state)) this.own.redraw(false);
-    this.own.health = state.characters.get(this.id)?.health ?? this.own.health;
+  private onState(view: RoomView, worldChanged: boolean): void {
+    this.replica.update(view, this.connection.views, worldChanged);
+    if (view !== this.replica.view) return;
+    if (worldChanged) this.own.redraw(false);
+    this.own.health = view.state?.characters.get(this.id)?.health ?? this.own.health;
   }
 
-  private onClosed(reason: DisconnectReason): void {
-    if (!this.isConnected) return;
-    this.isConnected = false;
-    this.serverClock.stop();
+  private onEntered(view: RoomView): void {
+    const mapChanged = this.replica.view?.room.mapHash !== view.room.mapHash;
+    const wasReconnecting = this.status === "reconnecting";
+    this.status = "playing";
+    if (mapChanged || wasReconnecting) this.own.startAfresh();
+    this.replica.enter(view, this.connection.views);
+    this.onState(view, false);
+    this.afterWelcome = () => {
+      this.afterWelcome = undefined;
+      this.welcomed.resolve();
+      this.outbox.resume();
+      this.emit("room", { mapChanged });
+      if (wasReconnecting) this.emit("reconnected");
+    };
+  }
+
+  private onInterrupted(reason: DisconnectReason): void {
+    this.status = "reconnecting";
+    this.outbox.pause();
+    this.endActions();
+    this.own.onInterrupted();
+    this.emit("reconnecting", { reason });
+  }
+
+  private onEnded(reason: DisconnectReason, cause: unknown): void {
+    if (this.status === "ended") return;
+    this.status = "ended";
     this.outbox.close();
-    for (const resolve of this.actions.values()) resolve({ done: false, reason: "disconnected" });
-    this.joining.reject(new Error(`The connection closed while joining (${reason}).`));
+    this.endActions();
+    const error = cause instanceof RefusedError ? cause : new Error(`The server could not be joined (${reason}).`, { cause });
+    this.welcomed.reject(error);
+    this.clockSet.reject(error);
     this.emit("disconnect", { reason });
+  }
+
+  private endActions(): void {
+    this.serverClock.stop();
+    for (const resolve of this.actions.values()) resolve({ done: false, reason: "disconnected" });
+    this.actions.clear();
   }
 }
 

@@ -1,49 +1,57 @@
 import type { Gaits } from "../movement/gait.ts";
-import { Navigator } from "../navigation/navigator.ts";
-import type { WorldFile } from "../protocol/messages.ts";
-import type { RegionState } from "../protocol/state.ts";
-import { Terrain } from "../world/terrain.ts";
+import type { Navigator } from "../navigation/navigator.ts";
+import type { Terrain } from "../world/terrain.ts";
 import { OtherCharacter, type Stage } from "./display/other-character.ts";
+import type { RoomView } from "./room-view.ts";
 import type { ServerClock } from "./server-clock.ts";
 
-/** A client's copy of the world and of the others in it, kept in step with the room's state. */
+/** One picture of the world and the others in it, from all the rooms that a client is connected to. */
 export class Replica implements Stage {
-  readonly terrain: Terrain;
-  readonly navigator: Navigator;
-  readonly gaits: Gaits;
   readonly clock: ServerClock;
   readonly others = new Map<string, OtherCharacter>();
-  editedAt = 0;
+  /** Of the room that has the player's character. Nothing reads it before the first welcome. */
+  view!: RoomView;
   private readonly ownId: string;
-  private version = 0;
 
-  constructor({ blueprint, gaits }: WorldFile, clock: ServerClock, ownId: string) {
-    this.terrain = new Terrain(blueprint);
-    this.navigator = new Navigator(this.terrain);
-    this.gaits = gaits;
+  constructor(clock: ServerClock, ownId: string) {
     this.clock = clock;
     this.ownId = ownId;
   }
 
-  /** Tells whether the world has changed. */
-  update(state: RegionState): boolean {
-    const worldChanged = state.version !== this.version;
-    if (worldChanged) this.applyEdits(state);
-    for (const id of this.others.keys()) if (!state.characters.has(id)) this.others.delete(id);
-    state.characters.forEach((character, id) => {
-      const known = this.others.get(id);
-      if (known) known.update(character, worldChanged);
-      else if (id !== this.ownId) this.others.set(id, new OtherCharacter(this, id, character));
-    });
-    return worldChanged;
+  get terrain(): Terrain {
+    return this.view.terrain;
   }
 
-  private applyEdits(state: RegionState): void {
-    const fresh = [...state.edits.values()].filter(({ version }) => version > this.version);
-    for (const { edit, time } of fresh.sort((a, b) => a.version - b.version)) {
-      this.editedAt = time;
-      this.terrain.apply(JSON.parse(edit));
+  get navigator(): Navigator {
+    return this.view.navigator;
+  }
+
+  get gaits(): Gaits {
+    return this.view.gaits;
+  }
+
+  get editedAt(): number {
+    return this.view.editedAt;
+  }
+
+  enter(view: RoomView, views: readonly RoomView[]): void {
+    if (this.view?.room.mapHash !== view.room.mapHash) this.others.clear();
+    this.view = view;
+    for (const each of views) this.update(each, views, each === view);
+  }
+
+  /** A character stays for as long as any room shows it, and is drawn by the newest word of its newest owner. */
+  update(changed: RoomView, views: readonly RoomView[], worldChanged: boolean): void {
+    const onThisMap = views.filter(({ room }) => room.mapHash === this.view?.room.mapHash);
+    if (!onThisMap.includes(changed)) return;
+    changed.state?.characters.forEach((character, id) => {
+      const known = this.others.get(id);
+      if (known) known.update(character);
+      else if (id !== this.ownId) this.others.set(id, new OtherCharacter(this, id, character));
+    });
+    for (const [id, other] of this.others) {
+      if (!onThisMap.some(({ state }) => state?.characters.has(id))) this.others.delete(id);
+      else if (worldChanged && changed === this.view) other.redraw(false);
     }
-    this.version = state.version;
   }
 }

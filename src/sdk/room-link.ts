@@ -1,26 +1,25 @@
 import type { Room } from "@colyseus/sdk";
 import type { Clock } from "../movement/clock.ts";
-import { type ClientMessages, Close, type ServerMessages } from "../protocol/messages.ts";
+import { type ClientMessages, type ServerMessages } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
 import { DelayLine } from "./delay-line.ts";
-import type { DisconnectReason, Link, LinkListener } from "./link.ts";
+import type { Link, LinkListener } from "./link.ts";
 
-const REASONS: Readonly<Record<number, DisconnectReason>> = {
-  [Close.left]: "left",
-  [Close.shutdown]: "shutdown",
-  [Close.replaced]: "replaced",
-};
+/** How long a closing link waits for the other end to agree. */
+const CLOSE_MS = 1000;
 
 /** A link through a Colyseus room. */
 export class RoomLink implements Link {
   bytesReceived = 0;
   addedRoundTripMs = 0;
   private readonly room: Room<unknown, RegionState>;
+  private readonly clock: Clock;
   private readonly incoming: DelayLine;
   private readonly outgoing: DelayLine;
 
   constructor(room: Room<unknown, RegionState>, clock: Clock) {
     this.room = room;
+    this.clock = clock;
     this.incoming = new DelayLine(clock);
     this.outgoing = new DelayLine(clock);
     room.reconnection.enabled = false;
@@ -38,7 +37,7 @@ export class RoomLink implements Link {
     this.room.onLeave((code) => {
       this.incoming.clear();
       this.outgoing.clear();
-      listener.closed(REASONS[code] ?? "lost");
+      listener.closed(code);
     });
   }
 
@@ -46,7 +45,16 @@ export class RoomLink implements Link {
     this.outgoing.push(this.addedRoundTripMs / 2, () => this.room.send<unknown>(type, message));
   }
 
-  close(): void {
-    if (this.room.connection.isOpen) this.room.connection.close(Close.left);
+  close(code: number): Promise<void> {
+    const { room, clock } = this;
+    if (!room.connection.isOpen) return Promise.resolve();
+    return new Promise((resolve) => {
+      const cancel = clock.at(clock.now() + CLOSE_MS, resolve);
+      room.onLeave(() => {
+        cancel();
+        resolve();
+      });
+      room.connection.close(code);
+    });
   }
 }

@@ -1,31 +1,39 @@
-import { matchMaker, Server } from "@colyseus/core";
 import { pino } from "pino";
 import type { World } from "../maps/world.ts";
-import { RegionRoom, type RegionRoomOptions } from "../rooms/region-room.ts";
+import { Atlas } from "../rooms/atlas.ts";
+import { ClusterNode } from "../rooms/cluster-node.ts";
+import { openRoom } from "../rooms/region-room.ts";
+import type { Game } from "../rooms/room-context.ts";
 import { systemClock } from "../sdk/system-clock.ts";
+import { Store } from "../storage/store.ts";
+import { startColyseus } from "./colyseus.ts";
+import { openDatabase } from "./database.ts";
 import { type GameApi, gameApi } from "./game-api.ts";
 import { Gateway } from "./gateway.ts";
 import { createApp } from "./http-app.ts";
 import { loginRoutes } from "./login-routes.ts";
-import { publishMap } from "./map-routes.ts";
+import { hashOf, mapHash, mapRoutes } from "./map-routes.ts";
 import { createMetrics } from "./metrics.ts";
 import { type ServerOptions, type Settings, settingsFrom } from "./options.ts";
 import { SearchPool } from "./search-pool.ts";
 import { spawner } from "./spawner.ts";
-import { randomText, storedSecret, Tokens } from "./tokens.ts";
+import { randomText, Tokens } from "./tokens.ts";
+import { followDatabaseClock } from "./world-clock.ts";
 
 export interface FootfallServer extends GameApi {
   readonly url: string;
   readonly port: number;
+  /** The map that new characters start on. */
   readonly world: World;
+  readonly worlds: readonly World[];
   readonly monitorPassword: string;
-  /** Tells the players, and stops. */
+  /** Saves everything and stops. The players' clients join another process, or this one when it is back. */
   close(): Promise<void>;
 }
 
 let isRunning = false;
 
-/** Starts serving a world. It resolves once players can connect; if it rejects, nothing is left running. */
+/** Starts serving a game's maps. It resolves once players can connect; if it rejects, nothing is left running. */
 export async function createServer(options: ServerOptions): Promise<FootfallServer> {
   const settings = settingsFrom(options);
   if (isRunning) throw new Error("Colyseus allows one server to a process. Close the running one first.");
@@ -44,57 +52,72 @@ export async function createServer(options: ServerOptions): Promise<FootfallServ
   }
 }
 
+/** Cleanup runs backward: the rooms save and say goodbye before the sockets and the database close. */
 async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise<Omit<FootfallServer, "close">> {
-  const { world, gaits, monitorPassword = randomText(12) } = settings;
+  const { worlds, gaits, redisUrl, monitorPassword = randomText(12) } = settings;
   const log = typeof settings.log === "string" ? pino({ level: settings.log }) : settings.log;
   const onError = (error: unknown): void => log.error(error, "unexpected error");
+  const atlas = new Atlas(worlds, (world) => mapHash(world, gaits));
   const spawnSpot = spawner(settings);
-  const tokens = new Tokens(settings.secret ?? (settings.data ? await storedSecret(settings.data) : randomText(32)));
-  const map = await publishMap(world, gaits);
 
-  const workers = new SearchPool(world.terrain, { ...settings.search, onError });
+  const workers = new SearchPool(worlds.map(({ terrain }) => terrain), { ...settings.search, onError });
   cleanup.defer(() => workers.close());
-  await workers.ready();
+  const database = await openDatabase(settings, cleanup, onError);
+  const store = new Store(database);
+  const clock = await followDatabaseClock(database, systemClock);
+  cleanup.defer(() => clock.stop());
+  const tokens = new Tokens(settings.secret ?? (await store.setting("secret", randomText(32))));
 
-  // Cleanup runs backward, so the rooms say goodbye before the sockets close.
   const gateway = new Gateway();
   cleanup.defer(() => gateway.close());
-  const metrics = createMetrics({ players: () => room.clients.length, searchesWaiting: () => workers.waiting });
-  const roomOptions: RegionRoomOptions = {
-    terrain: world.terrain,
-    navigator: world.navigator,
-    places: world.places,
-    clock: systemClock,
+  const address = await gateway.open(settings);
+  const publicAddress = settings.publicAddress ?? (redisUrl && new URL(address.url).host);
+  const bus = await startColyseus(gateway.transport, redisUrl, log, cleanup);
+
+  const metrics = createMetrics({
+    players: () => node.host.players,
+    rooms: () => node.host.rooms.size,
+    searchesWaiting: () => workers.waiting,
+  });
+  const game: Game = {
+    atlas,
     gaits,
     spawnSpot,
-    workers,
-    inlineBudget: settings.search.inlineBudget,
     tickMs: settings.tickMs,
     poseRefreshMs: settings.poseRefreshMs,
+    inlineBudget: settings.search.inlineBudget,
+    workersFor: (terrain) => workers.serviceFor(terrain),
     onError,
-    onTick: metrics.onTick,
     onOutcome: metrics.onOutcome,
+    onHandover: metrics.onHandover,
     onRejected: ({ id }, { reason }) => log.warn({ character: id, reason }, "request rejected"),
   };
-
-  // Colyseus logs what strangers get wrong as errors, one line each.
-  const logger = log.child({ source: "colyseus" }, { level: log.isLevelEnabled("debug") ? "debug" : "silent" });
-  // Never told to listen: that would add its open matchmaking routes, and CORS for every origin.
-  const colyseus = new Server({ transport: gateway.transport, logger, gracefullyShutdown: false });
-  colyseus.define("region", RegionRoom, { options: roomOptions });
-  await matchMaker.accept();
-  cleanup.defer(() => colyseus.gracefullyShutdown(false));
-  const listing = await matchMaker.createRoom("region", {});
-  const room = matchMaker.getLocalRoomById(listing.roomId) as RegionRoom;
+  const roomOptions = { tickMs: settings.tickMs, publicAddress, onTick: metrics.onTick, onError };
+  const node: ClusterNode = new ClusterNode({
+    game,
+    store,
+    bus,
+    clock,
+    // Without Redis no other process could be reached, so none may be worked with.
+    build: redisUrl ? hashOf([...atlas.maps.values()].map(({ hash }) => hash)) : randomText(9),
+    roomIdleMs: settings.roomIdleMs,
+    spreadAbove: settings.spreadAbove,
+    newId: () => randomText(9),
+    openShell: (tract, createRegion) => openRoom(tract, roomOptions, createRegion),
+    onSetAside: ({ map, key }) => log.warn({ map, key }, "a stored edit no longer fits the map, and is set aside"),
+    onLeaseLost: () => log.error("this process was given up for dead; its players are joining again"),
+  });
+  cleanup.defer(async () => {
+    if (!(await node.stop(settings.stopWithinMs))) log.error("stopped before everything was saved");
+  });
+  await Promise.all([node.start(), workers.ready()]);
 
   const login = loginRoutes({
     tokens,
-    mapHash: map.hash,
     loginsPerMinute: settings.loadTest ? undefined : settings.loginsPerMinute,
-    reserveSeat: (admission) => matchMaker.reserveSeatFor(listing, admission),
+    admit: (identity, options) => node.host.admit(identity, options),
   });
-  const routes = [login, map.routes];
-  const app = createApp({ routes, page: settings.page, monitorPassword, metrics: metrics.registry, log });
-  const address = await gateway.open(app, settings);
-  return { ...address, world, monitorPassword, ...gameApi(world, room.region.area) };
+  const routes = [login, mapRoutes(atlas, gaits)];
+  gateway.serve(createApp({ ...settings, routes, monitorPassword, metrics: metrics.registry, log }));
+  return { ...address, world: worlds[0], worlds, monitorPassword, ...gameApi(atlas, () => node.host) };
 }

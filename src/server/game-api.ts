@@ -1,23 +1,13 @@
-import type { World } from "../maps/world.ts";
-import type { Area } from "../movement/area.ts";
-import type { Character, Posture } from "../movement/character.ts";
-import { changeHealth } from "../movement/combat.ts";
-import type { Pose } from "../movement/plan.ts";
-import { contains, type Point } from "../world/geometry.ts";
+import type { Atlas } from "../rooms/atlas.ts";
+import type { CharacterSummary, Commands } from "../rooms/calls.ts";
+import type { Host } from "../rooms/host.ts";
+import type { Point } from "../world/geometry.ts";
+import type { DoorState } from "../world/things.ts";
 
-export interface CharacterSummary {
-  readonly id: string;
-  readonly name: string;
-  readonly pose: Pose;
-  readonly posture: Posture;
-  readonly mount: string | undefined;
-  readonly health: number;
-}
+/** A place's name; or XZ, by default on the ground of the map that the character is on. */
+export type Destination = string | (Point & { readonly surface?: number; readonly map?: string });
 
-/** A place's name, or XZ on the ground, or anything that knows its surface. */
-export type Destination = string | (Point & { readonly surface?: number });
-
-/** What game code can do to characters. Each call acts at once, in order with the character's own requests. */
+/** What game code can do, in whichever room or process. Each call is ordered with the character's own requests. */
 export interface GameApi {
   /** The character at this instant, if it is in the game. */
   character(id: string): Promise<CharacterSummary | undefined>;
@@ -27,33 +17,27 @@ export interface GameApi {
   setSpeed(id: string, factor: number): Promise<void>;
   /** Heals by a positive amount, and harms by a negative one. */
   changeHealth(id: string, amount: number): Promise<void>;
+  /** Asks the door's own room. Gives false, and changes nothing, if it might close on a body. */
+  setDoor(id: string, state: DoorState & { readonly map?: string }): Promise<boolean>;
 }
 
-export function gameApi(world: World, area: Area): GameApi {
-  const { movers } = area;
-  const find = (id: string): Character => {
-    const character = movers.characters.get(id);
-    if (!character) throw new RangeError(`No character with the id ${JSON.stringify(id)} is in the game.`);
-    return character;
+export function gameApi(atlas: Atlas, currentHost: () => Host): GameApi {
+  const order = async <Name extends keyof Commands>(id: string, name: Name, argument: Parameters<Commands[Name]>[1]): Promise<void> => {
+    const answer = await currentHost().command(id, name, argument);
+    if (!answer) throw new RangeError(`No character with the id ${JSON.stringify(id)} is in the game.`);
   };
   return {
-    async character(id) {
-      const character = movers.characters.get(id);
-      if (!character) return undefined;
-      const pose = movers.poseOf(character, movers.now());
-      const { name, posture, mount, health } = character;
-      return { id, name, pose, posture, mount, health };
+    character: async (id) => (await currentHost().command(id, "describe", null))?.result,
+    teleport: (id, to) =>
+      order(id, "teleport", typeof to === "string" ? to : { map: to.map, spot: { x: to.x, z: to.z, surface: to.surface ?? 0 } }),
+    setSpeed: (id, factor) => order(id, "setSpeed", factor),
+    changeHealth: (id, amount) => order(id, "changeHealth", amount),
+    async setDoor(id, { map, open, locked }) {
+      const { world, tracts } = map === undefined ? atlas.home : atlas.map(map);
+      const { key } = tracts.at(world.terrain.door(id));
+      const answer = await currentHost().post.ask(key, "setDoor", { id, state: { open, locked } }, { starts: true });
+      if (answer.status !== "answered") throw new Error(`The room that has the door ${JSON.stringify(id)} did not answer.`);
+      return answer.result;
     },
-    async teleport(id, to) {
-      const target = typeof to === "string" ? world.places.get(to) : to;
-      if (!target) throw new RangeError(`The world has no place named ${JSON.stringify(to)}.`);
-      const { x, z, surface = 0 } = target;
-      const level = world.terrain.surfaces[surface];
-      if (!level || !contains(level, target))
-        throw new RangeError(`${x},${z} on surface ${surface} is outside the world.`);
-      area.teleport(find(id), { x, z, surface });
-    },
-    setSpeed: async (id, factor) => area.setSpeed(find(id), factor),
-    changeHealth: async (id, amount) => changeHealth(area, find(id), amount),
   };
 }

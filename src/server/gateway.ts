@@ -21,11 +21,12 @@ export class Gateway {
     verifyClient: ({ req }: { req: IncomingMessage }) => req.url?.startsWith("/") === true,
   });
   private readonly sockets = new Set<Socket>();
+  private app: RequestListener = (_, response) => response.writeHead(503).end("The server is starting.");
   private link: LinkSimulator | undefined;
 
-  async open(app: RequestListener, { port, host, latencyMs }: Settings): Promise<{ url: string; port: number }> {
+  async open({ port, host, latencyMs }: Settings): Promise<{ url: string; port: number }> {
     const { http, sockets } = this;
-    http.on("request", app);
+    http.on("request", (request, response) => this.app(request, response));
     http.on("connection", (socket) => sockets.add(socket.once("close", () => sockets.delete(socket))));
     if (latencyMs > 0) {
       this.link = await simulateLink({
@@ -38,6 +39,10 @@ export class Gateway {
     const actualPort = this.link?.port ?? (await listen(http, port, host));
     const shownHost = host === "0.0.0.0" || host === "::" ? "localhost" : isIPv6(host) ? `[${host}]` : host;
     return { url: `http://${shownHost}:${actualPort}`, port: actualPort };
+  }
+
+  serve(app: RequestListener): void {
+    this.app = app;
   }
 
   async close(): Promise<void> {

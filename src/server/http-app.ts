@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { monitor } from "@colyseus/monitor";
 import compression from "compression";
+import cors from "cors";
 import express, { type ErrorRequestHandler, type Express, type RequestHandler, type Router } from "express";
 import basicAuth from "express-basic-auth";
 import type { Logger } from "pino";
@@ -11,15 +12,18 @@ const BUILT_PAGE = fileURLToPath(new URL("../../dist/page", import.meta.url));
 
 export interface AppParts {
   readonly routes: readonly Router[];
-  readonly page: string | RequestHandler | undefined;
+  readonly page?: string | RequestHandler;
+  readonly allowedOrigins: readonly string[];
+  readonly trustProxy: number;
   readonly monitorPassword: string;
   readonly metrics: Registry;
   readonly log: Logger;
 }
 
-/** Everything served over HTTP. It sends no CORS header, so pages of other origins can read none of it. */
-export function createApp({ routes, page = BUILT_PAGE, monitorPassword, metrics, log }: AppParts): Express {
-  const app = express().disable("x-powered-by");
+/** Everything served over HTTP. Pages of other origins can read only the game's part, and only if they are listed. */
+export function createApp(parts: AppParts): Express {
+  const { routes, page = BUILT_PAGE, monitorPassword, metrics, log } = parts;
+  const app = express().disable("x-powered-by").set("trust proxy", parts.trustProxy);
   const authorizer = (_user: string, password: string): boolean => basicAuth.safeCompare(password, monitorPassword);
   const operatorsOnly = basicAuth({ authorizer, challenge: true, realm: "Footfall" });
   const onError: ErrorRequestHandler = (error, _request, response, _next) => {
@@ -32,6 +36,8 @@ export function createApp({ routes, page = BUILT_PAGE, monitorPassword, metrics,
     response.type(metrics.contentType).send(await metrics.metrics()),
   );
   app.use("/monitor", operatorsOnly, refuseForeignCalls, monitor());
+  // The Colyseus SDK asks for credentials on every request, though none are used.
+  if (parts.allowedOrigins.length > 0) app.use(cors({ origin: [...parts.allowedOrigins], credentials: true, maxAge: 86_400 }));
   app.use(...routes);
   app.use(compression(), typeof page === "string" ? express.static(page) : page);
   app.get("/", (_, response) => response.status(404).type("text").send("There is no page here. Run `npm run build`."));

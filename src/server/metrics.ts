@@ -3,6 +3,7 @@ import type { Ending } from "../movement/outcome.ts";
 
 export interface Gauges {
   readonly players: () => number;
+  readonly rooms: () => number;
   readonly searchesWaiting: () => number;
 }
 
@@ -10,9 +11,10 @@ export interface Metrics {
   readonly registry: Registry;
   readonly onTick: (durationMs: number) => void;
   readonly onOutcome: (ending: Ending) => void;
+  readonly onHandover: (succeeded: boolean) => void;
 }
 
-export function createMetrics({ players, searchesWaiting }: Gauges): Metrics {
+export function createMetrics({ players, rooms, searchesWaiting }: Gauges): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -25,7 +27,8 @@ export function createMetrics({ players, searchesWaiting }: Gauges): Metrics {
         this.set(read());
       },
     });
-  gauge("footfall_players", "Connected players", players);
+  gauge("footfall_players", "Characters that this process owns", players);
+  gauge("footfall_rooms", "Rooms running in this process", rooms);
   gauge("footfall_searches_waiting", "Searches waiting for a worker thread", searchesWaiting);
   const ticks = new Histogram({
     name: "footfall_tick_seconds",
@@ -39,8 +42,15 @@ export function createMetrics({ players, searchesWaiting }: Gauges): Metrics {
     labelNames: ["outcome", "reason"],
     registers,
   });
+  const handovers = new Counter({
+    name: "footfall_handovers_total",
+    help: "Characters offered to another room",
+    labelNames: ["result"],
+    registers,
+  });
   return {
     registry,
+    onHandover: (succeeded) => handovers.inc({ result: succeeded ? "handed-over" : "taken-back" }),
     onTick: (durationMs) => ticks.observe(durationMs / 1000),
     onOutcome: ({ outcome, reason = "" }) => outcomes.inc({ outcome, reason }),
   };

@@ -7,14 +7,31 @@ import { INLINE_BUDGET } from "../navigation/navigator.ts";
 import type { Point } from "../world/geometry.ts";
 
 export interface ServerOptions {
-  readonly world: World;
+  /** One map, or several joined by portals. New characters start on the first. */
+  readonly world: World | readonly World[];
   /** 2567; 0 takes any free port. */
   readonly port?: number;
   /** 127.0.0.1, so that only this machine can connect. */
   readonly host?: string;
-  /** A folder in which to keep the generated secret, so that tokens outlive a restart. */
+  /** A folder for the SQLite database. With neither this nor `databaseUrl`, nothing outlives the server. */
   readonly data?: string;
-  /** Signs tokens. By default FOOTFALL_SECRET, else a generated one. */
+  /** PostgreSQL, in place of SQLite. By default DATABASE_URL. */
+  readonly databaseUrl?: string;
+  /** Joins this process to the others that use the same database. By default REDIS_URL. */
+  readonly redisUrl?: string;
+  /** Where clients reach this very process, as `host:port` or `host/path`. By default FOOTFALL_PUBLIC_ADDRESS. */
+  readonly publicAddress?: string;
+  /** Origins of pages hosted elsewhere, such as `https://play.example.com`. By default FOOTFALL_ALLOWED_ORIGINS. */
+  readonly allowedOrigins?: readonly string[];
+  /** How many proxies stand before this server and add to X-Forwarded-For. By default FOOTFALL_TRUST_PROXY, else 0. */
+  readonly trustProxy?: number;
+  /** A room starts in a neighbour's process until that has this many players; then in the emptiest. */
+  readonly spreadAbove?: number;
+  /** A room ends after being empty for this long. */
+  readonly roomIdleMs?: number;
+  /** How long `close` waits for the last saves. */
+  readonly stopWithinMs?: number;
+  /** Signs tokens. By default FOOTFALL_SECRET, else one that is generated and stored. */
   readonly secret?: string;
   /** Guards `/monitor` and `/metrics`. By default FOOTFALL_MONITOR_PASSWORD, else a generated one. */
   readonly monitorPassword?: string;
@@ -55,7 +72,15 @@ const gait = z.strictObject({
 });
 
 const Settings = z.strictObject({
-  world: z.instanceof(World, { error: "expected what `await loadWorld(path)` gives" }),
+  world: z.array(z.instanceof(World, { error: "expected what `await loadWorld(path)` gives" })).min(1),
+  databaseUrl: z.url({ protocol: /^postgres(ql)?$/, error: "expected postgres://user:password@host/database" }).optional(),
+  redisUrl: z.url({ protocol: /^rediss?$/, error: "expected redis://host:port" }).optional(),
+  publicAddress: z.string().regex(/^[^/\s]+(\/[^/\s]+)*$/, "expected host:port or host/path, without a scheme").optional(),
+  allowedOrigins: z.array(z.string().refine((origin) => URL.parse(origin)?.origin === origin, "expected an origin such as https://example.com")).default([]),
+  trustProxy: z.coerce.number<number | string>().int().min(0).default(0),
+  spreadAbove: z.int().min(0).default(1000),
+  roomIdleMs: z.int().min(0).default(30_000),
+  stopWithinMs: z.int().min(0).default(5000),
   port: z.int().min(0).max(65535).default(2567),
   host: z.string().min(1).default("127.0.0.1"),
   data: z.string().min(1).optional(),
@@ -86,13 +111,21 @@ const Settings = z.strictObject({
     .default("info"),
 });
 
-export type Settings = Omit<z.output<typeof Settings>, "foot" | "mounts"> & { readonly gaits: Gaits };
+export type Settings = Omit<z.output<typeof Settings>, "world" | "foot" | "mounts"> & { readonly worlds: readonly World[]; readonly gaits: Gaits };
+
+const env = (name: string): string | undefined => process.env[name] || undefined;
 
 export function settingsFrom(options: ServerOptions): Settings {
   const { data, error } = Settings.safeParse({
     ...options,
-    secret: options.secret ?? (process.env.FOOTFALL_SECRET || undefined),
-    monitorPassword: options.monitorPassword ?? (process.env.FOOTFALL_MONITOR_PASSWORD || undefined),
+    world: [options.world].flat(),
+    secret: options.secret ?? env("FOOTFALL_SECRET"),
+    monitorPassword: options.monitorPassword ?? env("FOOTFALL_MONITOR_PASSWORD"),
+    databaseUrl: options.databaseUrl ?? env("DATABASE_URL"),
+    redisUrl: options.redisUrl ?? env("REDIS_URL"),
+    publicAddress: options.publicAddress ?? env("FOOTFALL_PUBLIC_ADDRESS"),
+    allowedOrigins: options.allowedOrigins ?? env("FOOTFALL_ALLOWED_ORIGINS")?.split(/[\s,]+/),
+    trustProxy: options.trustProxy ?? env("FOOTFALL_TRUST_PROXY"),
   });
   if (error) {
     const faults = error.issues.map(({ path, message }) =>
@@ -100,9 +133,13 @@ export function settingsFrom(options: ServerOptions): Settings {
     );
     throw new Error(`The server's settings are wrong. ${faults.join("; ")}`);
   }
-  const { foot, mounts, ...settings } = data;
+  const { world, foot, mounts, ...settings } = data;
+  if (settings.redisUrl && !settings.databaseUrl) {
+    throw new Error("REDIS_URL is set and DATABASE_URL is not. Processes that work together need one PostgreSQL database.");
+  }
   return {
     ...settings,
+    worlds: world,
     gaits: { foot: { ...DEFAULT_GAITS.foot, ...foot }, mounts: { ...DEFAULT_GAITS.mounts, ...mounts } },
   };
 }

@@ -19,14 +19,14 @@ export class OtherCharacter implements Character {
   private readonly track: Track;
   private state: CharacterState;
   private plan: Plan;
-  private seen: Pick<CharacterState, "time" | "plan" | "jumps">;
+  private seen: Pick<CharacterState, "epoch" | "time" | "plan" | "jumps">;
 
   constructor(stage: Stage, id: string, state: CharacterState) {
     this.id = id;
     this.stage = stage;
     this.state = state;
     this.plan = decodePlan(state.plan, state);
-    this.seen = { time: state.time, plan: state.plan, jumps: state.jumps };
+    this.seen = { epoch: state.epoch, time: state.time, plan: state.plan, jumps: state.jumps };
     this.track = new Track(stage, this.plan);
     this.redraw(true);
   }
@@ -55,20 +55,19 @@ export class OtherCharacter implements Character {
     return actionAt(this.state.action, this.stage.clock.now() - this.state.actionTime);
   }
 
-  update(state: CharacterState, worldChanged: boolean): void {
-    const { time, plan, jumps } = state;
-    const jumped = jumps !== this.seen.jumps || state !== this.state;
+  /** Near a border several rooms tell of the same character, and one may be behind another. */
+  update(state: CharacterState): void {
+    const { epoch, time, plan, jumps } = state;
+    const { seen } = this;
+    if (epoch < seen.epoch || (epoch === seen.epoch && time < seen.time)) return;
     this.state = state;
-    if (jumped || time !== this.seen.time || plan !== this.seen.plan) {
-      this.plan = decodePlan(plan, state);
-      this.seen = { time, plan, jumps };
-    } else if (!worldChanged) {
-      return;
-    }
-    this.redraw(jumped);
+    this.seen = { epoch, time, plan, jumps };
+    if (jumps === seen.jumps && time === seen.time && plan === seen.plan) return;
+    this.plan = decodePlan(plan, state);
+    this.redraw(jumps !== seen.jumps);
   }
 
-  private redraw(jumped: boolean): void {
+  redraw(jumped: boolean): void {
     const gait = gaitOf(this.stage.gaits, { mount: this.mount, speedFactor: 1 });
     if (jumped) this.track.jumpTo(this.plan, gait);
     else this.track.follow(this.plan, gait, this.stage.clock.now());

@@ -1,7 +1,7 @@
 import { FULL_HEALTH, type Posture } from "../../movement/character.ts";
 import { type Gait, gaitOf } from "../../movement/gait.ts";
 import { type Plan, type Pose, poseAt, segmentIndexAt, stanceAt } from "../../movement/plan.ts";
-import { planSince, splice } from "../../movement/plan-edits.ts";
+import { planSince, planUntil, splice } from "../../movement/plan-edits.ts";
 import type { Approval, Identity } from "../../protocol/messages.ts";
 import { decodePlan } from "../../protocol/plan-codec.ts";
 import { distance } from "../../world/geometry.ts";
@@ -95,11 +95,23 @@ export class OwnCharacter implements Character {
     this.approved = jumped ? plan : splice(planSince(this.approved, plan.start.time - KEPT_PAST_MS), plan);
     this.prediction.approved(approval.id, plan);
     this.redraw(jumped);
-    if (approval.id !== undefined) {
+    if (approval.id !== undefined && !approval.welcome) {
       const time = Math.max(this.drawTime(), plan.start.time);
       this.correctionM =
         this.isPredicting && !jumped ? distance(stanceAt(guess, time), stanceAt(this.track.plan, time)) : 0;
     }
+  }
+
+  /** The server halts a character whose link has dropped, so the picture halts too. */
+  onInterrupted(): void {
+    this.prediction.forget();
+    this.approved = planUntil(this.approved, this.drawTime());
+    this.redraw(false);
+  }
+
+  /** The next plan has nothing to do with the last: it is on another map, or after a gap. */
+  startAfresh(): void {
+    this.approval = undefined;
   }
 
   /** A request that is refused takes its prediction with it, at once. */

@@ -65,9 +65,15 @@ export class Prediction {
     this.approvedAt = plan.start.time;
     // A halt or a teleport ends the held direction, though the outcome that says so is still on its way.
     if (plan.segments.length === 0) this.held = undefined;
-    if (id === undefined) return;
+    if (id === undefined || id === this.held?.id) return;
     this.held = this.unanswered.find((guess) => guess.id === id);
     this.unanswered = this.unanswered.filter((guess) => isNewer(guess.id, id));
+  }
+
+  /** Nothing that was sent will be answered. */
+  forget(): void {
+    this.unanswered = [];
+    this.held = undefined;
   }
 
   /** Tells whether the request had not been answered yet. */
