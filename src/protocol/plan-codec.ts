@@ -1,6 +1,6 @@
 import { decode, encode } from "vlq";
 import type { Plan, Segment, Stance } from "../movement/plan.ts";
-import { roundAngle, STEPS_PER_METRE, STEPS_PER_RADIAN, STEPS_PER_SPEED, travelMs } from "../movement/precision.ts";
+import { STEPS_PER_METRE, STEPS_PER_RADIAN, STEPS_PER_SPEED, travelMs } from "../movement/precision.ts";
 import { headingTo, type Point } from "../world/geometry.ts";
 
 /** What travels beside a plan anyway. The plan is written as differences from it. */
@@ -8,11 +8,15 @@ export interface Anchor extends Point {
   readonly time: number;
 }
 
-/** Which of a segment's values are written. The rest follow from its ends and from the segment before. */
-const Has = { endSpeed: 1, startSpeed: 2, heading: 4, duration: 8, turn: 16, surface: 32, floor: 64 } as const;
+/**
+ * Which of a segment's values differ from what its ends and the segment before would suggest. Only those are
+ * written, as differences. The commonest come first, since flags below 16 take one character.
+ */
+const Has = { endSpeed: 1, turn: 2, heading: 4, duration: 8, startSpeed: 16, surface: 32, floor: 64 } as const;
 
 const millimetres = (metres: number): number => Math.round(metres * STEPS_PER_METRE);
-const angleSteps = (radians: number): number => Math.round(radians * STEPS_PER_RADIAN);
+/** Adding 0 turns -0 into 0. */
+const angleSteps = (radians: number): number => Math.round(radians * STEPS_PER_RADIAN) + 0;
 const speedSteps = (speed: number): number => Math.round(speed * STEPS_PER_SPEED);
 const shifted = (from: Point, dx: number, dz: number): Point => ({
   x: (millimetres(from.x) + dx) / STEPS_PER_METRE,
@@ -33,19 +37,19 @@ export function encodePlan({ start, segments }: Plan, anchor: Anchor): string {
   ];
   let before = asBefore(start);
   for (const segment of segments) {
-    const { from, to, startSpeed, endSpeed } = segment;
+    const { from, to, startSpeed, endSpeed, turn } = segment;
     const flagsIndex =
       values.push(0, millimetres(to.x) - millimetres(from.x), millimetres(to.z) - millimetres(from.z)) - 3;
     const write = (flag: number, value: number, expected: number): void => {
       if (value === expected) return;
       values[flagsIndex] |= flag;
-      values.push(value);
+      values.push(value - expected);
     };
     write(Has.startSpeed, speedSteps(startSpeed), speedSteps(before.endSpeed));
     write(Has.endSpeed, speedSteps(endSpeed), speedSteps(startSpeed));
-    write(Has.heading, angleSteps(segment.heading), angleSteps(headingTo(from, to)));
-    write(Has.duration, segment.endTime - segment.startTime, travelMs(from, to, startSpeed, endSpeed));
-    write(Has.turn, angleSteps(segment.turn), 0);
+    write(Has.turn, angleSteps(turn), angleSteps(before.turn));
+    write(Has.heading, angleSteps(segment.heading), expectedHeading(before, to, turn));
+    write(Has.duration, segment.endTime - segment.startTime, expectedMs(before, to, turn, startSpeed, endSpeed));
     write(Has.surface, segment.surface, before.surface);
     write(Has.floor, segment.floor, before.floor);
     before = segment;
@@ -69,40 +73,43 @@ export function decodePlan(text: string, anchor: Anchor): Plan {
   let before = asBefore(start);
   while (index < values.length) {
     const flags = next();
-    const read = (flag: number, steps: number, expected: number): number => (flags & flag ? next() / steps : expected);
-    const from = before.to;
+    const read = (flag: number, expected: number): number => (flags & flag ? expected + next() : expected);
+    const { to: from, endTime: startTime } = before;
     const to = shifted(from, next(), next());
-    const startSpeed = read(Has.startSpeed, STEPS_PER_SPEED, before.endSpeed);
-    const endSpeed = read(Has.endSpeed, STEPS_PER_SPEED, startSpeed);
-    const heading = read(Has.heading, STEPS_PER_RADIAN, roundAngle(headingTo(from, to)));
-    const endTime = before.endTime + read(Has.duration, 1, travelMs(from, to, startSpeed, endSpeed));
-    const turn = read(Has.turn, STEPS_PER_RADIAN, 0);
-    const surface = read(Has.surface, 1, before.surface);
-    const floor = read(Has.floor, 1, before.floor);
-    const segment = {
-      startTime: before.endTime,
-      endTime,
-      from,
-      to,
-      surface,
-      floor,
-      heading,
-      turn,
-      startSpeed,
-      endSpeed,
-    };
-    segments.push(segment);
-    before = segment;
+    const startSpeed = read(Has.startSpeed, speedSteps(before.endSpeed)) / STEPS_PER_SPEED;
+    const endSpeed = read(Has.endSpeed, speedSteps(startSpeed)) / STEPS_PER_SPEED;
+    const turn = read(Has.turn, angleSteps(before.turn)) / STEPS_PER_RADIAN;
+    const heading = read(Has.heading, expectedHeading(before, to, turn)) / STEPS_PER_RADIAN;
+    const endTime = startTime + read(Has.duration, expectedMs(before, to, turn, startSpeed, endSpeed));
+    const surface = read(Has.surface, before.surface);
+    const floor = read(Has.floor, before.floor);
+    before = { startTime, endTime, from, to, surface, floor, heading, turn, startSpeed, endSpeed };
+    segments.push(before);
   }
   return { start, segments };
 }
 
-type Before = Pick<Segment, "to" | "endTime" | "endSpeed" | "surface" | "floor">;
+/** A body faces where it goes; but in a curve, it goes on from the way it faced. */
+const expectedHeading = (before: Segment, to: Point, turn: number): number =>
+  angleSteps(turn === 0 ? headingTo(before.to, to) : before.heading + before.turn);
 
-const asBefore = ({ x, z, time, speed, surface, floor }: Stance): Before => ({
-  to: { x, z },
-  endTime: time,
-  endSpeed: speed,
-  surface,
-  floor,
-});
+/** The pieces of a curve tend to last equally long. */
+const expectedMs = (before: Segment, to: Point, turn: number, startSpeed: number, endSpeed: number): number =>
+  turn !== 0 && before.turn !== 0 ? before.endTime - before.startTime : travelMs(before.to, to, startSpeed, endSpeed);
+
+/** The start as a segment that takes no time. */
+function asBefore({ x, z, time, speed, surface, floor, heading }: Stance): Segment {
+  const at = { x, z };
+  return {
+    startTime: time,
+    endTime: time,
+    from: at,
+    to: at,
+    surface,
+    floor,
+    heading,
+    turn: 0,
+    startSpeed: speed,
+    endSpeed: speed,
+  };
+}
