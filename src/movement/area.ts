@@ -1,5 +1,6 @@
 import { MEDIA } from "../world/cells.ts";
 import { fits, nearestFit } from "../world/collision.ts";
+import { mayOpen } from "../world/edits.ts";
 import { distance, distanceToRect } from "../world/geometry.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Change, Terrain } from "../world/terrain.ts";
@@ -108,6 +109,7 @@ export class Area {
       if (!fits(surface, medium, stance, SWEEP_RADIUS)) this.relocate(character, stance, { outcome: "blocked" });
       else if (edit.kind === "height") movers.emit("changed", character);
     }
+    if (mayOpen(edit)) for (const character of movers.characters.values()) this.requests.steerAfresh(character, area);
   };
 
   private relocate(character: Character, spot: Spot, ending: Ending): void {

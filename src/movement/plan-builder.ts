@@ -29,7 +29,7 @@ export class PlanBuilder {
     this.start = start;
     this.segments = [...segments];
     const last = segments.at(-1);
-    this.end = last ? stanceOn(last, last.endTime) : start;
+    this.end = last ? stanceAfter(last) : start;
   }
 
   /** A move that takes no time is dropped. */
@@ -83,7 +83,7 @@ export class PlanBuilder {
     } else {
       this.segments.push(segment);
     }
-    this.end = stanceOn(segment, segment.endTime);
+    this.end = stanceAfter(segment);
   }
 }
 
@@ -98,6 +98,12 @@ function continues(a: Segment, b: Segment): boolean {
   return (
     steady && sameFacing && a.surface === b.surface && a.floor === b.floor && (inLine("x", "z") || inLine("z", "x"))
   );
+}
+
+/** Where a segment leaves the body, at wire precision and still at its last speed. */
+export function stanceAfter({ endTime, to, surface, floor, heading, turn, endSpeed }: Segment): Stance {
+  const facing = roundAngle(wrapAngle(heading + turn));
+  return { time: endTime, x: to.x, z: to.z, surface, floor, heading: facing, speed: endSpeed };
 }
 
 /** The part of a segment before a whole millisecond within it. */

@@ -13,7 +13,7 @@ import {
   stanceOn,
   timeAtShare,
 } from "./plan.ts";
-import { PlanBuilder, segmentFrom, segmentUntil } from "./plan-builder.ts";
+import { PlanBuilder, segmentFrom, segmentUntil, stanceAfter } from "./plan-builder.ts";
 import { roundAngle, roundPoint, roundPointToward, roundSpeedDown } from "./precision.ts";
 
 /** What an approved plan is held to: a little less than the body, since plans are rounded after they are checked. */
@@ -56,9 +56,7 @@ export function planUntil(plan: Plan, time: number): Plan {
 export function planSince(plan: Plan, time: number): Plan {
   const index = segmentIndexAt(plan, time);
   if (index === 0) return plan;
-  const done = plan.segments[index - 1];
-  const start = stanceOn(done, done.endTime);
-  return { start: { ...start, heading: roundAngle(start.heading) }, segments: plan.segments.slice(index) };
+  return { start: stanceAfter(plan.segments[index - 1]), segments: plan.segments.slice(index) };
 }
 
 /** One plan until the next starts, then that. */
@@ -72,9 +70,9 @@ export function splice(plan: Plan, next: Plan): Plan {
 /** The same path from `time` on, `factor` times as fast. */
 export function retimed(terrain: Terrain, plan: Plan, time: number, factor: number): Plan {
   const [current, ...later] = plan.segments.slice(segmentIndexAt(plan, time));
-  if (!current) return plan;
+  if (!current) return standingPlan(planSince(plan, time).start);
   const first = segmentFrom(current, time);
-  const start = { ...stanceOn(first, time), speed: roundSpeedDown(first.startSpeed * factor) };
+  const start = { ...stanceOn(first, time), heading: first.heading, speed: roundSpeedDown(first.startSpeed * factor) };
   const builder = new PlanBuilder(terrain, { start, segments: [] });
   for (const segment of [first, ...later]) {
     builder.add({
@@ -103,7 +101,7 @@ export function contactTime(
     const from = between(segment.from, segment.to, first);
     const to = between(segment.from, segment.to, last);
     const contact = sweep(terrain.surfaces[segment.surface], medium, from, to, SWEEP_RADIUS);
-    if (contact) return Math.floor(timeAtShare(segment, lerp(first, last, contact.fraction)));
+    if (contact) return Math.max(since, Math.floor(timeAtShare(segment, lerp(first, last, contact.fraction))));
   }
   return undefined;
 }

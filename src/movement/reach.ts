@@ -1,6 +1,6 @@
 import { Cell, MEDIA, type Medium } from "../world/cells.ts";
 import { isClear, sweep } from "../world/collision.ts";
-import { clamp, contains, distance, distanceToRect, nearestIn, type Point } from "../world/geometry.ts";
+import { clamp, contains, distance, distanceToRect, nearestIn, type Point, type Rect } from "../world/geometry.ts";
 import type { Landing, Spot, Surface } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
 import type { Thing } from "../world/things.ts";
@@ -9,6 +9,7 @@ import type { Thing } from "../world/things.ts";
 export const USE_RANGE = 2;
 /** Thin, but not so thin as to pass between two cells that touch at a corner. */
 const RAY_RADIUS = 0.01;
+const FRAME_M = 0.25;
 /** An arm reaches over water and up a bank, but not through a wall, a door or the side of a flight. */
 const AIR: Medium = { name: "land", mask: Cell.Void | Cell.Solid | Cell.Stairs | Cell.ClosedDoor, want: 0 };
 
@@ -29,17 +30,19 @@ function seenAcross(
   onFlight: Point,
   onLevel: Point,
 ): boolean {
-  const inside = (value: number, start: number, size: number): number =>
-    clamp(value, start + 0.05, start + size - 0.05);
-  const via = { x: inside(onLevel.x, area.x, area.width), z: inside(onLevel.z, area.z, area.depth) };
+  const via = inside(area, onLevel, 0.05);
   const isDirect = distance(onFlight, via) + distance(via, onLevel) < distance(onFlight, onLevel) + 0.3;
   return (
     isDirect && isClear(flight, medium, onFlight, via, RAY_RADIUS) && isClear(level, medium, via, onLevel, RAY_RADIUS)
   );
 }
 
-export const withinReach = (terrain: Terrain, a: Standing, b: Standing, range: number): boolean =>
-  a.floor === b.floor && distance(a, b) <= range && inSight(terrain, a, b);
+/** By height rather than by floor: a cliff parts two on one floor, and the middle of the stairs parts nobody. */
+export function withinReach(terrain: Terrain, a: Spot, b: Spot, range: number): boolean {
+  return (
+    distance(a, b) <= range && Math.abs(terrain.locate(a).y - terrain.locate(b).y) <= range && inSight(terrain, a, b)
+  );
+}
 
 /** Whether a character standing here is near enough to a thing, on its floor, with nothing between. */
 export function canUse(terrain: Terrain, from: Standing, thing: Thing, range = USE_RANGE): boolean {
@@ -53,6 +56,17 @@ export function canUse(terrain: Terrain, from: Standing, thing: Thing, range = U
   const own = terrain.surfaces[from.surface];
   const onItsLevel =
     own === level || own.stairs?.landings.some((end) => end.level === level && contains(end.area, from));
-  const contact = sweep(level, AIR, from, nearestIn(thing.area, from), RAY_RADIUS);
-  return onItsLevel === true && (!contact || contains(thing.area, contact.cell));
+  const isSeen = (point: Point): boolean => {
+    const contact = sweep(level, AIR, from, point, RAY_RADIUS);
+    return !contact || contains(thing.area, contact.cell);
+  };
+  // From the side, a door's nearest point is on its frame; so the hand aims a little way along either face.
+  const { x, z } = nearestIn(thing.area, from);
+  const inner = inside(thing.area, from, FRAME_M);
+  return onItsLevel === true && (isSeen({ x: inner.x, z }) || isSeen({ x, z: inner.z }));
 }
+
+const inside = ({ x, z, width, depth }: Rect, point: Point, margin: number): Point => ({
+  x: clamp(point.x, x + margin, x + width - margin),
+  z: clamp(point.z, z + margin, z + depth - margin),
+});

@@ -1,4 +1,4 @@
-import { contains, type Point } from "../world/geometry.ts";
+import { contains, distanceToRect, type Point, type Rect } from "../world/geometry.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Thing } from "../world/things.ts";
 import type { Character, GoalRequest } from "./character.ts";
@@ -6,7 +6,7 @@ import type { Doors } from "./doors.ts";
 import type { Journey, Target } from "./goals.ts";
 import { endsInUse, type Movers } from "./movers.ts";
 import { ARRIVED, type Ending, type Reason, rejected } from "./outcome.ts";
-import { endTimeOf, type Plan } from "./plan.ts";
+import { endTimeOf, type Plan, stanceAt } from "./plan.ts";
 import { planSince, planUntil } from "./plan-edits.ts";
 import { canUse } from "./reach.ts";
 import { isNewer } from "./request-id.ts";
@@ -110,8 +110,8 @@ export class Requests {
   }
 
   /** Adds the next stretch to the present one, on the same time axis and never past the direction's life. */
-  renewSteering(character: Character, now: number): void {
-    const { activity, plan } = character;
+  renewSteering(character: Character, now: number, plan = character.plan): void {
+    const { activity } = character;
     if (activity?.kind !== "steering") return;
     const until = Math.min(now + STRETCH_MS, activity.expiresAt);
     const endTime = endTimeOf(plan);
@@ -120,6 +120,16 @@ export class Requests {
     // A stretch that ran out has halted on every screen, so the next starts from rest.
     const kept = endTime > now ? planSince(plan, now) : { start: movers.stanceOf(character, now), segments: [] };
     movers.setPlan(character, planSteering(movers.terrain, movers.gaitOf(character), kept, activity.steering, until));
+  }
+
+  /** Works out the rest of the stretch again, since it may stand at a wall that has just gone. */
+  steerAfresh(character: Character, opened: Rect): void {
+    if (character.activity?.kind !== "steering") return;
+    const now = character.sweptUntil;
+    const reach = (this.movers.gaitOf(character).sprintSpeed * STRETCH_MS) / 1000 + 1;
+    if (distanceToRect(stanceAt(character.plan, now), opened) > reach) return;
+    // A millisecond of the old stretch is kept, and with it the speed.
+    this.renewSteering(character, now, planUntil(character.plan, now + 1));
   }
 
   /** Goes on with the same requests on a plan at another speed. */

@@ -103,7 +103,10 @@ export class Searches {
     const { version } = movers.terrain;
     const search = new AbortController();
     this.pending.set(character, () => search.abort());
-    const result = await this.options.workers.search(query, search.signal);
+    const result = await this.options.workers.search(query, search.signal).catch((error: unknown) => {
+      this.options.onError(error);
+      return "busy" as const;
+    });
     if (search.signal.aborted) return;
     if (result === "busy") return this.drop(character, { outcome: "busy" });
 
@@ -135,7 +138,9 @@ function rejoin(terrain: Terrain, medium: Medium, start: Spot, route: Route): Ro
   const isOpen = (from: Spot, to: Spot): boolean =>
     isClear(terrain.surfaces[to.surface], medium, from, to, SWEEP_RADIUS);
   const { points } = route;
-  const joinable = (index: number): boolean => points[index]?.surface === start.surface && isOpen(start, points[index]);
+  // The joining leg is new and yet to be rounded, so it is held to the whole body.
+  const joinable = (index: number): boolean =>
+    points[index]?.surface === start.surface && isClear(terrain.surfaces[start.surface], medium, start, points[index]);
   const rest = points.slice(joinable(1) ? 1 : 0);
   if (rest.length === points.length && !joinable(0)) return undefined;
   if (!rest.every((to, index) => index === 0 || isOpen(rest[index - 1], to))) return undefined;

@@ -1,8 +1,7 @@
-import { MEDIA, type Medium } from "../world/cells.ts";
+import { Cell, cellAt, isFree, MEDIA, type Medium } from "../world/cells.ts";
 import { type Contact, fits, nudgeClear, sweep, WALL_MARGIN } from "../world/collision.ts";
 import {
   ahead,
-  between,
   cellOf,
   clamp,
   contains,
@@ -19,15 +18,16 @@ import { type Gait, topSpeed, turnsAtOnce } from "./gait.ts";
 import { elapsedShareAt, type Plan, type Stance } from "./plan.ts";
 import { PlanBuilder } from "./plan-builder.ts";
 import { SWEEP_RADIUS } from "./plan-edits.ts";
-import { roundAngle, roundSpeed } from "./precision.ts";
+import { roundAngle, roundPointToward, roundSpeed } from "./precision.ts";
 
 /** How far ahead a direction is approved. */
 export const STRETCH_MS = 1500;
 /** A direction that is not repeated for this long is dropped. */
 export const DIRECTION_LIFE_MS = 3000;
 const TURN_STEP_MS = 100;
-/** Short enough not to slide past a doorway. */
+/** Round a corner, and by stairs: short enough not to slide past the way in. */
 const SLIDE_STEP_MS = 50;
+const WALL_LOOKAHEAD_CELLS = 8;
 /** A wall nearer than this counts as touched. */
 const TOUCH_M = 0.01;
 /** Below this share of the push running along a wall, the body stands instead of creeping. */
@@ -78,7 +78,7 @@ function step(helm: Helm, maxMs: number): void {
   const stride = nextStride(helm, from, maxMs, 1);
   const { surface, contact } = bestSurface(helm, from, stride);
   if (contact && contact.fraction * stride.length < TOUCH_M) slide(helm, surface, contact, stride, maxMs);
-  else advance(helm, surface, stride, contact);
+  else advance(helm, surface, stride, contact?.fraction);
 }
 
 /** Lasts until the turn or the change of speed is complete. `share` of the wanted speed can be had. */
@@ -98,7 +98,8 @@ function nextStride({ gait, steering }: Helm, from: Stance, maxMs: number, share
     durationMs = Math.min(durationMs, Math.ceil(seconds * 1000));
   };
   if (speedLeft !== 0) limitTo(Math.abs(speedLeft) / gait.acceleration);
-  if (turnLeft !== 0) limitTo(Math.min(TURN_STEP_MS / 1000, Math.abs(turnLeft) / gait.turnRate));
+  const isPivot = forward === 0 && startSpeed === 0;
+  if (turnLeft !== 0) limitTo(isPivot ? Math.abs(turnLeft) / gait.turnRate : TURN_STEP_MS / 1000);
 
   const seconds = durationMs / 1000;
   const endSpeed = startSpeed + clamp(speedLeft, -gait.acceleration * seconds, gait.acceleration * seconds);
@@ -131,12 +132,12 @@ function sharingLanding(surface: Surface, point: Point): Surface[] {
   );
 }
 
-/** Takes the stride, or as much of it as lies before the contact. */
-function advance({ builder, medium }: Helm, surface: Surface, stride: Stride, contact: Contact | undefined): void {
+/** Takes the stride, or ends just short of a fraction of it. */
+function advance({ builder, medium }: Helm, surface: Surface, stride: Stride, fraction = 1): void {
   const from = builder.end;
-  const covered = contact ? contact.fraction - WALL_MARGIN / stride.length : 1;
-  const elapsed = contact ? elapsedShareAt(stride.startSpeed, stride.endSpeed, covered) : 1;
-  const to = between(from, ahead(from, stride.course, stride.length), covered);
+  const covered = fraction < 1 ? fraction - WALL_MARGIN / stride.length : 1;
+  const elapsed = fraction < 1 ? elapsedShareAt(stride.startSpeed, stride.endSpeed, covered) : 1;
+  const to = roundPointToward(ahead(from, stride.course, stride.length * covered), from);
   builder.add({
     to: stride.length === 0 ? from : nudgeClear(surface, medium, to),
     surface: surface.id,
@@ -153,10 +154,12 @@ function slide(helm: Helm, surface: Surface, contact: Contact, blocked: Stride, 
   const from = helm.builder.end;
   const { course, share } = slideCourse(helm, surface, contact, blocked.course);
   if (share >= LEAST_SLIDE) {
-    const stride = { ...nextStride(helm, from, Math.min(maxMs, SLIDE_STEP_MS), share), course };
+    const wallM = plainWallAhead(helm, surface, contact.cell, course);
+    const isPlain = wallM > 2 * TOUCH_M;
+    const stride = { ...nextStride(helm, from, isPlain ? maxMs : Math.min(maxMs, SLIDE_STEP_MS), share), course };
     const next = bestSurface(helm, from, stride);
     if (!next.contact || next.contact.fraction * stride.length >= TOUCH_M) {
-      advance(helm, next.surface, stride, next.contact);
+      advance(helm, next.surface, stride, Math.min(next.contact?.fraction ?? 1, isPlain ? wallM / stride.length : 1));
       return;
     }
   }
@@ -164,7 +167,23 @@ function slide(helm: Helm, surface: Surface, contact: Contact, blocked: Stride, 
   // A body that was only coasting into the wall may yet be wanted the other way.
   const pushesOn = (blocked.startSpeed + blocked.endSpeed) * helm.steering.forward > 0;
   const durationMs = pushesOn || standing.turn !== 0 ? standing.durationMs : Math.min(maxMs, SLIDE_STEP_MS);
-  advance(helm, surface, { ...standing, durationMs }, undefined);
+  advance(helm, surface, { ...standing, durationMs });
+}
+
+/** Metres for which the face being slid along goes on with no opening and no landing, and so needs no short steps. */
+function plainWallAhead({ builder, medium }: Helm, surface: Surface, touched: Point, course: number): number {
+  const from = builder.end;
+  const [dx, dz] = [Math.round(Math.cos(course)), Math.round(Math.sin(course))];
+  const pastMiddle = (from.x - touched.x - 0.5) * dx + (from.z - touched.z - 0.5) * dz;
+  const isOnFace = Math.abs(Math.sin(2 * course)) < 1e-6;
+  const isPlain = (cells: number): boolean => {
+    const [x, z] = [touched.x + dx * cells, touched.z + dz * cells];
+    if (surface.stairs) return contains(surface.stairs.run, { x: from.x + dx * cells, z: from.z + dz * cells });
+    return !isFree(surface, medium, x, z) && (cellAt(surface, x, z) & Cell.Stairs) === 0;
+  };
+  let cells = 0;
+  while (isOnFace && cells < WALL_LOOKAHEAD_CELLS && isPlain(cells)) cells++;
+  return cells === 0 ? 0 : cells - 0.5 - pastMiddle;
 }
 
 function slideCourse(

@@ -5,11 +5,16 @@ import type { Spot, Surface } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
 import type { Gait } from "./gait.ts";
 import type { Stance } from "./plan.ts";
+import { roundSpeedDown, STEPS_PER_SPEED } from "./precision.ts";
 
 /** An arc is drawn as chords of at most this angle. */
 export const CHORD_ANGLE = Math.PI / 12;
+/** With no room for an arc, a bend up to this is taken on the straight line, facing round on the way, not by halting. */
+const SIDESTEP_ANGLE = Math.PI / 4;
 /** A change of heading that is too small to take any time. */
 const NO_TURN = 0.002;
+/** A leg this short is not worth turning for. It is still taken, since the next is only known to be clear from its end. */
+const SHUFFLE_M = 0.05;
 
 /** A piece of a path before it is timed. */
 export interface Leg {
@@ -38,12 +43,12 @@ export function turningLegs(
   let heading = start.heading;
   let speed = Math.max(start.speed, 0);
   for (const target of waypoints) {
-    if (distance(at, target) < 0.01) continue;
-    const turn = turnToward({ at, heading, speed }, target, terrain.surfaces[target.surface], gait);
+    const isShuffle = distance(at, target) < SHUFFLE_M;
+    const turn = isShuffle ? [] : turnToward({ at, heading, speed }, target, terrain.surfaces[target.surface], gait);
     const turned = turn.at(-1);
     const from = turned?.to ?? at;
     const length = distance(from, target);
-    heading = headingTo(from, target);
+    if (!isShuffle) heading = headingTo(from, target);
     legs.push(...turn, { to: target, surface: target.surface, length, speedLimit: Infinity, heading, turn: 0 });
     speed = Math.min(
       top,
@@ -60,25 +65,27 @@ interface Approach {
   readonly speed: number;
 }
 
-/** The widest arc that the speed calls for and the walls allow, else a turn on the spot. */
+/** The widest arc that the speed calls for and the walls allow; else a sidestep, or a turn on the spot. */
 function turnToward(approach: Approach, target: Point, surface: Surface, gait: Gait): Leg[] {
   const { at, heading } = approach;
   const turn = wrapAngle(headingTo(at, target) - heading);
   if (Math.abs(turn) < NO_TURN) return [];
-  for (let wanted = approach.speed / gait.turnRate; ; wanted *= 0.7) {
-    const radius = Math.max(wanted, gait.turnRadius);
+  const legOf = (chord: Chord): Leg => {
+    const speedLimit = roundSpeedDown((gait.turnRate * chord.length) / Math.abs(chord.turn));
+    return { ...chord, surface: surface.id, speedLimit: Math.max(speedLimit, 1 / STEPS_PER_SPEED) };
+  };
+  const widest = Math.max(approach.speed / gait.turnRate, gait.turnRadius);
+  for (let radius = widest; ; radius = Math.max(0.7 * radius, gait.turnRadius)) {
     const path = arc(approach, target, radius, Math.sign(turn));
     const corners = [at, ...path.map((chord) => chord.to), target];
     const clear = (to: Point, index: number): boolean => isClear(surface, MEDIA[gait.medium], corners[index], to);
-    if (path.length > 0 && corners.slice(1).every(clear)) {
-      return path.map((chord) => ({
-        ...chord,
-        surface: surface.id,
-        speedLimit: (gait.turnRate * chord.length) / Math.abs(chord.turn),
-      }));
-    }
-    if (radius === gait.turnRadius) return [{ to: at, surface: surface.id, length: 0, speedLimit: 0, heading, turn }];
+    if (path.length > 0 && corners.slice(1).every(clear)) return path.map(legOf);
+    if (radius === gait.turnRadius) break;
   }
+  if (Math.abs(turn) > SIDESTEP_ANGLE)
+    return [{ to: at, surface: surface.id, length: 0, speedLimit: 0, heading, turn }];
+  const length = Math.min(widest * Math.abs(turn), distance(at, target) / 2);
+  return [legOf({ to: ahead(at, heading + turn, length), length, heading, turn })];
 }
 
 type Chord = Pick<Leg, "to" | "length" | "heading" | "turn">;

@@ -12,3 +12,7 @@ export function keyOf(edit: Edit): string {
   const { x, z, width, depth } = edit.area;
   return `${edit.kind} ${edit.surface} ${x},${z} ${width}x${depth}`;
 }
+
+/** Whether a body might go where it could not before. */
+export const mayOpen = (edit: Edit): boolean =>
+  edit.kind === "height" || (edit.kind === "door" ? edit.open : !edit.solid);
