@@ -92,11 +92,11 @@ const recent = new Int32Array(RECENT_IDS);
 export function idsIn(gids: Uint32Array): number[] {
   const used = new Set<number>();
   recent.fill(0);
-  for (let index = 0; index < gids.length; index++) {
+  for (let index = 0, count = gids.length | 0; index < count; index++) {
     const gid = gids[index] | 0;
-    if (recent[gid & (RECENT_IDS - 1)] === gid) continue;
+    if (gid === 0 || recent[gid & (RECENT_IDS - 1)] === gid) continue;
     recent[gid & (RECENT_IDS - 1)] = gid;
-    if (gid !== 0) used.add(gid >>> 0);
+    used.add(gid >>> 0);
   }
   return [...used];
 }
@@ -109,7 +109,17 @@ export function renumber(chunk: PackedChunk, translate: (gid: number) => number)
     ...chunk,
     used: [...new Set(chunk.used.map(translate))].filter(Boolean),
     digest: hash("sha256", JSON.stringify([chunk.digest, ...changes])),
-    unpackGids: () => chunk.unpackGids().map((gid) => gid && (changes.get(gid) ?? gid)),
+    unpackGids: () => {
+      const gids = chunk.unpackGids();
+      for (let index = 0, from = 0, to = 0; index < gids.length; index++) {
+        if (gids[index] !== from) {
+          from = gids[index];
+          to = changes.get(from) ?? from;
+        }
+        gids[index] = to;
+      }
+      return gids;
+    },
   };
 }
 

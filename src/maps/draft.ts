@@ -27,8 +27,11 @@ export const OPPOSITE: Readonly<Record<Direction, Direction>> = {
 
 export const draftOf = (...levels: Level[]): Draft => ({ levels, flights: [], things: [], places: [] });
 
-/** Gives what `new World` takes. */
-export function finishDraft({ levels, flights, things, places }: Draft): {
+/** Gives what `new World` takes. `mark` can be less than the default if the steep cells are marked already. */
+export function finishDraft(
+  { levels, flights, things, places }: Draft,
+  mark = finishBlueprint,
+): {
   blueprint: Blueprint;
   places: PlaceMarker[];
 } {
@@ -41,7 +44,7 @@ export function finishDraft({ levels, flights, things, places }: Draft): {
     return { ...surface, name };
   };
   const blueprint = { levels: levels.map(nameApart), flights: flights.map(nameApart), things };
-  return { blueprint: finishBlueprint(blueprint), places };
+  return { blueprint: mark(blueprint), places };
 }
 
 /** The middles of a run's lower and upper edge. */

@@ -14,10 +14,15 @@ export interface Blueprint {
 
 /** Marks, in place, the cell bits that follow from the rest: steep ground, stairs and closed doors. */
 export function finishBlueprint(blueprint: Blueprint): Blueprint {
+  for (const level of blueprint.levels) markSteepCells(level);
+  return markFixtures(blueprint);
+}
+
+/** Marks, in place, the cells of stairs and closed doors. */
+export function markFixtures(blueprint: Blueprint): Blueprint {
   const mark = (level: Level, area: Rect, flag: number): void =>
     forEachCell(overlap(level, area), (x, z) => setFlag(level, x, z, flag, true));
   const { levels, flights, things } = blueprint;
-  for (const level of levels) markSteepCells(level);
   for (const { run, lower, upper } of flights) {
     mark(levels[lower], run, Cell.Stairs);
     mark(levels[upper], run, Cell.Stairs);

@@ -1,4 +1,4 @@
-import { Cell, setFlag } from "./cells.ts";
+import { Cell, indexOf, setFlag } from "./cells.ts";
 import { clamp, forEachCell, lerp, overlap, type Point, type Rect } from "./geometry.ts";
 import { pastMiddle, runLength, STEP } from "./stairs.ts";
 import type { Level, Stairs, Surface } from "./surface.ts";
@@ -55,19 +55,27 @@ export function flatten(level: Level, area: Rect, height: number): void {
 export function markSteepCells(level: Level, area: Rect = level): void {
   const { heights } = level;
   if (!heights) return;
-  forEachCell(overlap(level, area), (x, z) => {
-    const north = (z - level.z) * (level.width + 1) + x - level.x;
-    const south = north + level.width + 1;
-    const eastward = Math.max(
-      Math.abs(heights[north + 1] - heights[north]),
-      Math.abs(heights[south + 1] - heights[south]),
-    );
-    const southward = Math.max(
-      Math.abs(heights[south] - heights[north]),
-      Math.abs(heights[south + 1] - heights[north + 1]),
-    );
-    setFlag(level, x, z, Cell.Steep, eastward ** 2 + southward ** 2 > (MAX_GRADE * 100) ** 2);
-  });
+  const { x, z, width, depth } = overlap(level, area);
+  const { cells } = level;
+  const stride = level.width + 1;
+  const limit = (MAX_GRADE * 100) ** 2;
+  for (let row = z - level.z; row < z - level.z + depth; row++) {
+    const first = indexOf(level, x, level.z + row);
+    for (let cell = first; cell < first + width; cell++) {
+      const north = cell + row;
+      const south = north + stride;
+      const eastward = Math.max(
+        Math.abs(heights[north + 1] - heights[north]),
+        Math.abs(heights[south + 1] - heights[south]),
+      );
+      const southward = Math.max(
+        Math.abs(heights[south] - heights[north]),
+        Math.abs(heights[south + 1] - heights[north + 1]),
+      );
+      const isSteep = eastward * eastward + southward * southward > limit;
+      cells[cell] = isSteep ? cells[cell] | Cell.Steep : cells[cell] & ~Cell.Steep;
+    }
+  }
 }
 
 /** Marks the cells of a flight's run that are steeper than can be walked. */

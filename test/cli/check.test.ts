@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { PNG } from "pngjs";
 import { checkCommand } from "../../src/cli/check.ts";
 import { PLAN_COLOURS } from "../../src/maps/floor-plan.ts";
-import { group, object, objects, tiles, writeMap } from "../support/tiled-fixtures.ts";
+import { group, object, objects, tiledMap, tiles, writeFiles, writeMap } from "../support/tiled-fixtures.ts";
 
 async function check(...words: string[]): Promise<string> {
   let output = "";
@@ -32,6 +32,47 @@ const DOOR = object("door", "gate", [6, 1, 1, 1], { locked: true });
 const LOFT = group("../loft", [tiles("boards", ["    ..", "      "])], { class: "storey" });
 const STAIRS = object("stairs", "steps", [1, 0, 3, 1], { up: "east" });
 const mapWith = (...list) => writeMap([GROUND, objects("things", [SPAWN, DOOR, ...list])]);
+
+describe("footfall check on a folder", () => {
+  const portal = (name, x, properties) => object("portal", name, [x, 0, 1, 1], properties);
+  const files = (...portals) => ({
+    "town.tmj": tiledMap([GROUND, objects("things", [SPAWN, ...portals])]),
+    "cave.tmj": tiledMap([GROUND, objects("things", [object("place", "island", [9, 6.5])])]),
+    "sheet.png": "",
+  });
+
+  it("names the portals that lead to no map or no place", async () => {
+    const town = writeFiles(
+      files(
+        portal("a", 0, { map: "cove", place: "island" }),
+        portal("b", 1, { map: "cave", place: "isle" }),
+        portal("c", 2, { place: "island" }),
+      ),
+    );
+    const faultsOf = ({ warnings }) => warnings.map((warning) => warning.replace(/.*the portal /, ""));
+    assert.deepEqual(faultsOf(await report(dirname(town))), [
+      '"a" leads nowhere: there is no map "cove".',
+      '"b" leads nowhere: the map "cave" has no place "isle".',
+      '"c" leads nowhere: the map "town" has no place "island".',
+    ]);
+    assert.match(faultsOf(await report(town))[1], /"cave" is only loaded with the whole folder/);
+  });
+
+  it("counts what a portal leads to as reachable, and names a portal that is not", async () => {
+    const town = writeFiles(
+      files(portal("down", 0, { map: "cave", place: "island" }), portal("sealed", 9, { place: "yard" })),
+    );
+    const { maps } = await report(dirname(town));
+    assert.deepEqual(
+      maps.map(({ name, warnings }) => [name, warnings.length]),
+      [
+        ["town", 1],
+        ["cave", 0],
+      ],
+    );
+    assert.match(maps[0].warnings[0], /the portal "sealed" is unreachable/);
+  });
+});
 
 describe("footfall check", () => {
   it("reports a sound map's size and contents", async () => {

@@ -10,6 +10,7 @@ import {
   norm,
   overlap,
   type Point,
+  type Rect,
 } from "../../../src/world/geometry.ts";
 import { noise, smoothstep } from "../art/noise.ts";
 import { rect } from "./site.ts";
@@ -17,6 +18,7 @@ import { rect } from "./site.ts";
 export type { Field };
 
 export const BOUNDS: Rect = { x: 0, z: 0, width: 384, depth: 256 };
+
 /** x and z of one point after another. */
 type Course = readonly number[];
 

@@ -1,4 +1,4 @@
-import { finishBlueprint } from "../../world/blueprint.ts";
+import { markFixtures } from "../../world/blueprint.ts";
 import { forEachCell } from "../../world/geometry.ts";
 import type { Portal } from "../../world/portal.ts";
 import type { Door } from "../../world/things.ts";
@@ -47,10 +47,10 @@ export async function interpretMap(map: TiledMap, options: MapOptions): Promise<
 
   addFlights(draft, objects, map.file, levelReader, warnings);
   // Things are checked against the cells that stairs take up, and doors then mark cells of their own.
-  finishBlueprint(draft);
+  markFixtures(draft);
   addThings(draft, objects, warnings);
   addPlaces(draft, objects, warnings);
-  const parts = finishDraft(draft);
+  const parts = finishDraft(draft, markFixtures);
   const spawn = findSpawn(draft, objects, warnings);
 
   const portals = readPortals(draft, objects, warnings);

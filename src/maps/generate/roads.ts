@@ -8,6 +8,8 @@ export interface Road {
   /** About a metre apart. */
   readonly points: readonly Point[];
   readonly bounds: Rect;
+  /** Two of the crossroads. */
+  readonly ends: readonly Point[];
 }
 
 export interface RoadNetwork {
@@ -59,7 +61,7 @@ export function planRoads(bounds: Rect, nature: Nature, random: Random): RoadNet
     const isNeeded = rootOf(from) !== rootOf(to);
     if (!isNeeded && (wetM > SHORT_BRIDGE_M || random() > LOOP_CHANCE)) continue;
     parents[rootOf(from)] = rootOf(to);
-    roads.push({ points, bounds: shapeOf("polyline", points) });
+    roads.push({ points, bounds: shapeOf("polyline", points), ends: [crossroads[from], crossroads[to]] });
   }
   return { crossroads, roads };
 }

@@ -31,7 +31,7 @@ export interface Building extends Rect {
 }
 
 export const SETTLEMENT_RADIUS_M = 30;
-const HAMLET_CHANCE = 0.4;
+const HAMLET_CHANCE = 0.25;
 const CROSSROADS_PER_DUNGEON = 6;
 const MAX_DUNGEONS = 12;
 const TRIES_FOR_A_LOT = 200;
@@ -50,9 +50,15 @@ export function planSettlements(bounds: Rect, network: RoadNetwork, kit: Kit, ra
   const middle = centreOf(bounds);
   const sites = network.crossroads.toSorted((a, b) => distance(a, middle) - distance(b, middle));
   const dungeonSpacing = Math.max(CROSSROADS_PER_DUNGEON, Math.ceil(sites.length / MAX_DUNGEONS));
+  // A road does not end at nothing.
+  const roadsBySite = Map.groupBy(
+    network.roads.flatMap((road) => road.ends),
+    (end) => end,
+  );
   const names = new Set<string>();
   return sites.flatMap((site, rank) => {
-    const [isHamlet, hasDungeon] = [rank === 0 || random() < HAMLET_CHANCE, rank % dungeonSpacing === 0];
+    const isHamlet = rank === 0 || roadsBySite.get(site)?.length === 1 || random() < HAMLET_CHANCE;
+    const hasDungeon = rank % dungeonSpacing === 0;
     if (!isHamlet && !hasDungeon) return [];
     const planner = new Planner(site, network.roads, random);
     const name = inventName(names, random);
