@@ -68,6 +68,19 @@ describe("prediction", () => {
     assertWithin(film(FRAME_MS)[1].own.heading, 0.01, 0.05);
   });
 
+  it("faces a wall on the next frame, though there is nowhere to go", async () => {
+    const { me, film } = await stage({ at: { x: 0.312, z: 5, surface: 0 }, roundTripMs: 250, jitter: 0.2 });
+    void me.steer(WEST);
+    assertWithin(Math.abs(film(FRAME_MS)[1].own.heading), 3.14, 3.15);
+  });
+
+  it("turns evenly under a held turn key", async () => {
+    const { me, film } = await stage({ roundTripMs: 250, jitter: 0.2 });
+    void me.steer({ forward: 0, turn: -1 });
+    for (const turn of steps(film(1000), "own", (from, to) => from.heading - to.heading))
+      assertWithin(turn, 0.03, 0.07);
+  });
+
   it("draws one's character where it will be when an input arrives", async () => {
     const { me, film } = await stage({ roundTripMs: 400 });
     void me.moveTo(FAR_EAST);

@@ -1,5 +1,5 @@
 import { type Gait, turnsAtOnce } from "../../movement/gait.ts";
-import { endTimeOf, type Plan, type Pose, poseAt, type Stance, stanceAt } from "../../movement/plan.ts";
+import { endTimeOf, type Plan, type Pose, poseAt, type Stance, segmentIndexAt, stanceAt } from "../../movement/plan.ts";
 import { PlanBuilder } from "../../movement/plan-builder.ts";
 import { contactTime, planUntil, SWEEP_RADIUS, standingPlan } from "../../movement/plan-edits.ts";
 import { roundPoint } from "../../movement/precision.ts";
@@ -33,8 +33,9 @@ export interface Surroundings {
 /** A short walk from where a character was drawn to where its plan will have it. */
 interface CatchUp {
   readonly walk: Plan;
-  /** Radians from the drawn heading to the planned one; absent for a gait that turns at once. */
-  readonly turn: number | undefined;
+  /** Where the body faces at the start, and the radians by which that changes. */
+  readonly heading: number;
+  readonly turn: number;
 }
 
 /** Draws one character by dead reckoning: where its plan puts it now, with late news blended in. */
@@ -64,7 +65,7 @@ export class Track {
     const { plan: earlier, catchUp } = this;
     this.jumpTo(next, gait);
     if (time - this.drawnAt > UNSEEN_MS || time - this.drawnSince < RESUMING_MS || !this.fits(drawn, gait)) return;
-    const agreeAt = (when: number): boolean => agree(stanceAt(earlier, when), stanceAt(this.plan, when), gait);
+    const agreeAt = (when: number): boolean => agree(stanceAt(earlier, when), stanceAt(this.plan, when));
     const isOpen = !catchUp || this.contactTime(catchUp.walk, gait, time) === undefined;
     this.catchUp = isOpen && agreeAt(time) && agreeAt(time + BLEND_MS) ? catchUp : this.catchUpFrom(drawn, gait);
   }
@@ -86,10 +87,10 @@ export class Track {
   private poseAt(time: number): Pose {
     const planned = poseAt(this.surroundings.terrain, this.plan, time);
     if (!this.catchUp || time >= endTimeOf(this.catchUp.walk)) return planned;
-    const { walk, turn } = this.catchUp;
+    const { walk, heading, turn } = this.catchUp;
     const share = (time - walk.start.time) / BLEND_MS;
-    const heading = turn === undefined ? planned.heading : wrapAngle(walk.start.heading + turn * share);
-    return { ...poseAt(this.surroundings.terrain, walk, time), heading, speed: planned.speed };
+    const walked = poseAt(this.surroundings.terrain, walk, time);
+    return { ...walked, heading: wrapAngle(heading + turn * share), speed: planned.speed };
   }
 
   private fits(spot: Spot, { medium }: Gait): boolean {
@@ -104,14 +105,15 @@ export class Track {
     const start = { ...drawn, ...roundPoint(drawn), time: Math.floor(drawn.time) };
     const to = stanceAt(this.plan, start.time + BLEND_MS);
     const walk = blendingWalk(this.surroundings, gait, start, to);
-    return walk && { walk, turn: turnsAtOnce(gait) ? undefined : wrapAngle(to.heading - start.heading) };
+    // On foot only a held turn key takes time; any other new heading is faced at once.
+    const isGradual = !turnsAtOnce(gait) || this.plan.segments[segmentIndexAt(this.plan, to.time)]?.turn;
+    const { heading } = isGradual ? start : to;
+    return walk && { walk, heading, turn: wrapAngle(to.heading - heading) };
   }
 }
 
-const agree = (a: Stance, b: Stance, gait: Gait): boolean =>
-  a.surface === b.surface &&
-  distance(a, b) < SAME_M &&
-  (turnsAtOnce(gait) || Math.abs(wrapAngle(a.heading - b.heading)) < SAME_RADIANS);
+const agree = (a: Stance, b: Stance): boolean =>
+  a.surface === b.surface && distance(a, b) < SAME_M && Math.abs(wrapAngle(a.heading - b.heading)) < SAME_RADIANS;
 
 /** A correction is itself a route, so it keeps to walkable ground and changes floor only by the stairs. */
 function blendingWalk(
