@@ -9,4 +9,12 @@ program
   .argument("[folder]", "Moving AI .map files with their .map.scen files; by default, generated maps")
   .action(async (folder?: string) => (await import("./routes/index.ts")).benchRoutes(folder));
 
+program
+  .command("latency")
+  .description("measure what players see at three latencies, beside a textbook client; about three minutes")
+  .option("--round-trips <ms,ms>", "the latencies to try", (text) => text.split(",").map(Number), [20, 150, 250])
+  .option("--seconds <number>", "for each of clicks, keys and horse at each latency", Number, 13)
+  .option("--sprint", "run and gallop instead of walking", false)
+  .action(async (options) => (await import("./latency/index.ts")).benchLatency(options));
+
 await program.parseAsync();
