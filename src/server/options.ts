@@ -134,6 +134,9 @@ export function settingsFrom(options: ServerOptions): Settings {
     throw new Error(`The server's settings are wrong. ${faults.join("; ")}`);
   }
   const { world, foot, mounts, ...settings } = data;
+  if (settings.redisUrl && !settings.publicAddress && ["0.0.0.0", "::"].includes(settings.host)) {
+    throw new Error(`A process of a cluster that listens on ${settings.host} needs FOOTFALL_PUBLIC_ADDRESS, to tell clients where it is.`);
+  }
   if (settings.redisUrl && !settings.databaseUrl) {
     throw new Error("REDIS_URL is set and DATABASE_URL is not. Processes that work together need one PostgreSQL database.");
   }

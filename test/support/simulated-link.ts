@@ -1,81 +1,65 @@
 import { Decoder } from "@colyseus/schema";
 import { pack, unpack } from "msgpackr";
-import type { Clock } from "../../src/movement/clock.ts";
 import { Close } from "../../src/protocol/messages.ts";
 import { RegionState } from "../../src/protocol/state.ts";
-import type { Peer } from "../../src/rooms/region.ts";
 import { DelayLine } from "../../src/sdk/delay-line.ts";
-import type { DisconnectReason, Link, LinkListener } from "../../src/sdk/link.ts";
-import { type LinkConditions, oneWayDelayMs } from "../../src/server/link-simulator.ts";
-import type { Random } from "../../src/world/random.ts";
+import type { Link, LinkListener } from "../../src/sdk/link.ts";
 
-interface ServerEnd {
-  receive(type: string, message: unknown): void;
-  closed(): void;
-}
+const ABNORMAL = 1006;
 
-/** A client's connection in memory. Messages and patches cross it as bytes, late and in order. */
+/** A connection to one room, in memory. Messages and patches cross it as bytes, late and in order. */
 export class SimulatedLink implements Link {
-  /** May be replaced at any time. */
-  conditions: LinkConditions;
   bytesReceived = 0;
   addedRoundTripMs = 0;
-  /** What the client has sent, and what has reached it, by the server's clock. */
-  readonly sent = [];
-  readonly received = [];
   /** The room's state as this client has decoded it. */
   readonly state = new RegionState();
-  /** The client's own clock: offset from the server's, and with timers that wait while it is frozen. */
-  readonly clientClock: Clock;
-  readonly peer: Peer;
-  server: ServerEnd;
-  private readonly clock: Clock;
-  private readonly random: Random;
+  readonly peer;
+  readonly roomKey: string;
+  /** Resolves when the room has let the client in. */
+  readonly opened: Promise<void>;
+  private readonly client;
+  private readonly process;
   private readonly decoder = new Decoder(this.state);
   private readonly up: DelayLine;
   private readonly down: DelayLine;
-  /** Holds whatever would run on the client while it is frozen. */
-  private readonly eventLoop: DelayLine;
+  private readonly opening = Promise.withResolvers<void>();
+  private readonly early = [];
   private listener: LinkListener;
-  private stalledUntil = -Infinity;
-  private frozenUntil = -Infinity;
+  private server;
   private isOpen = true;
 
-  constructor(clock: Clock, random: Random, conditions: LinkConditions, clockOffsetMs: number) {
-    this.clock = clock;
-    this.random = random;
-    this.conditions = conditions;
-    [this.up, this.down, this.eventLoop] = [new DelayLine(clock), new DelayLine(clock), new DelayLine(clock)];
-    this.clientClock = {
-      now: () => clock.now() + clockOffsetMs,
-      at: (time, callback) => {
-        let isCancelled = false;
-        const cancel = clock.at(time - clockOffsetMs, () => this.onClient(() => isCancelled || callback()));
-        return () => {
-          isCancelled = true;
-          cancel();
-        };
-      },
-    };
+  constructor(client, roomKey: string, { process, admit }) {
+    this.client = client;
+    this.process = process;
+    this.roomKey = roomKey;
+    this.opened = this.opening.promise;
+    [this.up, this.down] = [new DelayLine(client.cluster.clock), new DelayLine(client.cluster.clock)];
     this.peer = {
       send: (type, message) =>
         this.deliver(pack(message), (bytes) => {
-          this.received.push({ time: clock.now(), type, message: unpack(bytes) });
+          client.note(client.received, type, unpack(bytes));
           this.listener.message(type, unpack(bytes));
         }),
-      close: (code) => this.carry(this.down, () => this.end(code === Close.replaced ? "replaced" : "lost")),
+      close: (code) => this.carry(this.down, () => this.end(code)),
     };
+    // As with Colyseus: one round trip to join, and another before the state and the first messages come.
+    this.toServer(() =>
+      this.carry(this.down, () => {
+        client.run(this.opening.resolve);
+        this.toServer(() => (this.server = admit(this)));
+      }),
+    );
   }
 
   listen(listener: LinkListener) {
     this.listener = listener;
+    for (const task of this.early.splice(0)) task();
   }
 
-  /** Tests may send anything through this, as a client of their own making could. */
   send(type: string, message: unknown) {
-    this.sent.push({ time: this.clock.now(), type, message });
     const bytes = Buffer.from(pack(message));
-    this.carry(this.up, () => this.server.receive(type, unpack(bytes)));
+    this.client.note(this.client.sent, type, message);
+    this.toServer(() => this.server?.receive(type, unpack(bytes)));
   }
 
   sendState(encoded: Uint8Array) {
@@ -85,32 +69,27 @@ export class SimulatedLink implements Link {
     });
   }
 
-  close() {
-    this.carry(this.up, () => this.end("left"));
+  async close(code: number) {
+    this.carry(this.up, () => this.end(code));
   }
 
-  /** Holds what is sent from now on, both ways, for this long; then it comes in a burst. */
-  stall(ms: number) {
-    this.stalledUntil = this.clock.now() + ms;
-  }
-
-  /** The client's timers and deliveries wait for this long, as in a frozen page. Its clock runs on. */
-  freeze(ms: number) {
-    this.frozenUntil = this.clock.now() + ms;
-  }
-
-  /** Loses what is on the way, and both ends learn of it. For a silent link, use `stall`. */
+  /** Loses what is on the way, and both ends learn of it. */
   cut() {
-    this.end("lost");
+    this.end(ABNORMAL);
   }
 
-  private end(reason: DisconnectReason) {
+  private end(code: number) {
     if (!this.isOpen) return;
     this.isOpen = false;
     this.up.clear();
     this.down.clear();
-    this.server.closed();
-    this.onClient(() => this.listener.closed(reason));
+    this.client.links.delete(this);
+    this.process.run(() => this.server?.closed(code === Close.left));
+    this.onClient(() => this.listener.closed(code));
+  }
+
+  private toServer(task: () => void) {
+    this.carry(this.up, () => (this.process.isDead ? this.cut() : this.process.run(task)));
   }
 
   private deliver(encoded: Uint8Array, read: (bytes: Buffer) => void) {
@@ -123,15 +102,12 @@ export class SimulatedLink implements Link {
     );
   }
 
-  private carry(line: DelayLine, arrive: () => void) {
-    if (!this.isOpen) return;
-    const heldMs = Math.max(0, this.stalledUntil - this.clock.now());
-    const delayMs = oneWayDelayMs(this.conditions, this.random) + this.addedRoundTripMs / 2 + heldMs;
-    // No socket delivers from within `send`, as a delay of exactly 0 would.
-    line.push(Math.max(delayMs, Number.MIN_VALUE), arrive);
+  private onClient(task: () => void) {
+    this.client.run(() => (this.listener ? task() : this.early.push(task)));
   }
 
-  private onClient(task: () => void) {
-    this.eventLoop.push(Math.max(0, this.frozenUntil - this.clock.now()), task);
+  private carry(line: DelayLine, arrive: () => void) {
+    // No socket delivers from within `send`, as a delay of exactly 0 would.
+    if (this.isOpen) line.push(Math.max(this.client.delayMs() + this.addedRoundTripMs / 2, Number.MIN_VALUE), arrive);
   }
 }

@@ -1,18 +1,14 @@
-import { Encoder } from "@colyseus/schema";
 import type { World } from "../../src/maps/world.ts";
-import { DEFAULT_GAITS } from "../../src/movement/gait.ts";
-import { INLINE_BUDGET } from "../../src/navigation/navigator.ts";
-import { MESSAGE_SHAPES } from "../../src/rooms/message-shapes.ts";
-import { Region } from "../../src/rooms/region.ts";
+import { poseAt } from "../../src/movement/plan.ts";
 import { Player } from "../../src/sdk/player.ts";
-import { gameApi } from "../../src/server/game-api.ts";
 import type { LinkConditions } from "../../src/server/link-simulator.ts";
+import { migrate } from "../../src/storage/migrations.ts";
+import { Sqlite } from "../../src/storage/sqlite.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import type { Spot } from "../../src/world/surface.ts";
 import { FakeClock } from "./fake-clock.ts";
-import { SimulatedLink } from "./simulated-link.ts";
-
-Encoder.BUFFER_SIZE = Math.max(Encoder.BUFFER_SIZE, 256 * 1024);
+import { SimulatedClient } from "./simulated-client.ts";
+import { copyOf, noFaults, SimulatedProcess } from "./simulated-process.ts";
 
 interface JoinOptions {
   readonly at?: Spot;
@@ -22,48 +18,47 @@ interface JoinOptions {
   readonly link?: LinkConditions;
   /** How far the client's clock is ahead of the server's. */
   readonly clockOffsetMs?: number;
+  readonly rejoinMs?: number;
 }
 
-/** The real server and real players, on a fake clock and a network in memory. */
-export async function simulate(world: World, { seed = 1, tickMs = 200, poseRefreshMs = 4000 } = {}) {
-  const clock = new FakeClock();
-  const random = seededRandom(seed);
-  const links = new Map<Player, SimulatedLink>();
-  let nextSpot: Spot | undefined;
+const DEFAULTS = {
+  seed: 1,
+  tickMs: 200,
+  poseRefreshMs: 4000,
+  processes: 1,
+  /** Neighbouring rooms go to different processes whenever there are several. */
+  spreadAbove: 0,
+  roomIdleMs: 30_000,
+  /** Whether clients note every message. */
+  keepsLogs: true,
+};
 
-  const sendPatch = () => {
-    if (!encoder.hasChanges) return;
-    const patch = encoder.encode();
-    for (const link of links.values()) link.sendState(patch);
-    encoder.discardChanges();
+/** The real servers, store and players, on a fake clock and a network in memory. The first process has the given maps. */
+export async function simulate(given: World | World[], options = {}) {
+  const settings = { ...DEFAULTS, ...options };
+  const worlds = [given].flat();
+  const clock = new FakeClock();
+  const database = new Sqlite(":memory:");
+  await migrate(database);
+  const cluster = {
+    clock,
+    database,
+    settings,
+    random: seededRandom(settings.seed),
+    faults: noFaults(),
+    processes: [] as SimulatedProcess[],
+    subscribers: new Set(),
+    seats: new Map(),
+    roomFiles: new Map(),
+    setAside: [],
+    counts: { handovers: 0, takenBack: 0, leasesLost: 0, lives: 0, seats: 0, roomsStarted: [] },
+    nextSpot: undefined,
+    fail: (error) =>
+      clock.at(clock.now(), () => {
+        throw error;
+      }),
   };
-  const region = new Region(
-    {
-      terrain: world.terrain,
-      navigator: world.navigator,
-      places: world.places,
-      clock,
-      gaits: DEFAULT_GAITS,
-      spawnSpot: () => nextSpot ?? world.spawnSpot(random),
-      workers: { search: async (query) => world.navigator.route(query) },
-      inlineBudget: INLINE_BUDGET,
-      tickMs,
-      poseRefreshMs,
-      onError: (error) =>
-        clock.at(clock.now(), () => {
-          throw error;
-        }),
-      onOutcome: () => {},
-      onRejected: () => {},
-    },
-    sendPatch,
-  );
-  const encoder = new Encoder(region.state);
-  const tick = () => {
-    clock.at(clock.now() + tickMs, tick);
-    region.tick();
-  };
-  clock.at(clock.now() + tickMs, tick);
+  const clients = new Map<Player, SimulatedClient>();
 
   /** Runs the clock until the promise settles, and no further. */
   async function until<Value>(promise: Promise<Value>, limitMs = 300_000) {
@@ -75,44 +70,72 @@ export async function simulate(world: World, { seed = 1, tickMs = 200, poseRefre
     return promise;
   }
 
-  /** The character's id is its name, so joining twice by one name is a second login. */
-  async function join(name: string, options: JoinOptions = {}) {
-    const { prediction = false, progress = false, clockOffsetMs = 0 } = options;
-    const link = new SimulatedLink(clock, random, options.link ?? { roundTripMs: 0 }, clockOffsetMs);
-    const identity = { id: name, name };
-    nextSpot = options.at;
-    const session = region.join(identity, link.peer, progress);
-    nextSpot = undefined;
-    link.server = {
-      receive: (type, message) => region.receive(session, type as never, MESSAGE_SHAPES[type].parse(message) as never),
-      closed: () => region.leave(session),
-    };
-    link.sendState(encoder.encodeAll());
-    const player = new Player({
-      link,
-      clock: link.clientClock,
-      world: { blueprint: world.terrain.blueprint, gaits: DEFAULT_GAITS },
-      map: undefined,
-      identity,
-      token: name,
-      prediction,
+  /** Starts one more process, by default on the maps as authored. */
+  async function startProcess(maps = worlds.map(copyOf)) {
+    const process = new SimulatedProcess(cluster, maps);
+    cluster.roomFiles.clear();
+    await process.node.start().catch((error) => {
+      process.kill();
+      throw error;
     });
-    links.set(player, link);
-    await until(player.ready);
+    cluster.processes.push(process);
+    return process;
+  }
+
+  /** Starts joining, without running the clock. The character's id is its name, so the same name is a second login. */
+  function connect(name: string, options: JoinOptions = {}) {
+    const { prediction = false, progress = false, clockOffsetMs = 0, rejoinMs = 30_000 } = options;
+    const identity = { id: name, name };
+    const network = new SimulatedClient(cluster, { identity, progress }, options.link ?? { roundTripMs: 0 }, clockOffsetMs);
+    const player = new Player({ network, clock: network.clientClock, identity, token: name, prediction, rejoinMs });
+    clients.set(player, network);
     return player;
   }
 
+  async function join(name: string, options: JoinOptions = {}) {
+    cluster.nextSpot = options.at;
+    const player = connect(name, options);
+    await until(player.ready);
+    cluster.nextSpot = undefined;
+    return player;
+  }
+
+  /** Every room that may act for the character now, with its record there. */
+  const ownersOf = (id: string) =>
+    cluster.processes
+      .filter(({ isDead, node }) => !isDead && node.host.membership.isHeld)
+      .flatMap(({ rooms }) => rooms)
+      .flatMap((room) => (room.roster.residents.has(id) ? [{ room, resident: room.roster.residents.get(id) }] : []));
+
+  await until(startProcess(worlds));
+  for (let count = 1; count < settings.processes; count++) await until(startProcess());
+  // Until their next renewal, the first processes do not know of the last.
+  if (settings.processes > 1) await clock.run(1100);
+
   return {
     clock,
-    game: gameApi(world, region.area),
+    database,
+    faults: cluster.faults,
+    counts: cluster.counts,
+    setAside: cluster.setAside,
+    processes: cluster.processes,
+    get game() {
+      return cluster.processes.find(({ isDead }) => !isDead).game;
+    },
+    startProcess,
+    connect,
     join,
     until,
+    ownersOf,
     run: (ms: number) => clock.run(ms),
-    linkOf: (player: Player) => links.get(player),
-    /** Where the server has the character at this instant. */
+    linkOf: (player: Player) => clients.get(player),
+    /** Where the server has the character at this instant; undefined while it is between two rooms. */
     truePose(id: string) {
-      const { movers } = region.area;
-      return movers.poseOf(movers.characters.get(id), movers.now());
+      const [owner] = ownersOf(id);
+      if (!owner) return undefined;
+      const { movers } = owner.room.area;
+      movers.advance(owner.resident, movers.now());
+      return poseAt(movers.terrain, owner.resident.plan, movers.now());
     },
   };
 }
