@@ -5,6 +5,7 @@ export const DISCONNECTIONS: Record<DisconnectReason, string> = {
   left: "You have left the game.",
   replaced: "Your character is now being played in another tab or window.",
   shutdown: "The server has shut down.",
+  refused: "The server no longer knows this character.",
   lost: "The connection to the server was lost.",
 };
 

@@ -58,7 +58,13 @@ async function serve(
   const world = await loadWorlds(map, { blockedLayer });
   // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
   const { createServer } = await import("../server/create-server.ts");
-  const server = await createServer({ data: join(".footfall", world[0].name), ...flags, world, latencyMs: latency, page });
+  const server = await createServer({
+    data: join(".footfall", world[0].name),
+    ...flags,
+    world,
+    latencyMs: latency,
+    page,
+  });
   // Not `once`: under npm, one Ctrl-C arrives twice, and the second would cut the stop short.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().then(() => process.exit()));
   for (const warning of world.flatMap(({ warnings }) => warnings)) console.warn(`warning: ${warning}`);

@@ -2,6 +2,7 @@ import { MEDIA } from "../world/cells.ts";
 import { fits, nearestFit } from "../world/collision.ts";
 import { mayOpen } from "../world/edits.ts";
 import { distance, distanceToRect } from "../world/geometry.ts";
+import type { Portal } from "../world/portal.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Change, Terrain } from "../world/terrain.ts";
 import { type Character, newCharacter } from "./character.ts";
@@ -9,19 +10,18 @@ import type { Clock } from "./clock.ts";
 import { Doors } from "./doors.ts";
 import type { Gaits } from "./gait.ts";
 import { Movers } from "./movers.ts";
-import type { Ending } from "./outcome.ts";
 import { stanceAt } from "./plan.ts";
 import { placedPlan, retimed, SWEEP_RADIUS } from "./plan-edits.ts";
 import { type RequestOptions, Requests } from "./requests.ts";
-import { type Territory, WHOLE_MAP } from "./territory.ts";
-import type { Portal } from "../world/portal.ts";
 import { leaveSeat } from "./seats.ts";
+import { type Territory, WHOLE_MAP } from "./territory.ts";
 
 /** How far a body is moved to get it out of a wall, before the spawn is the better place. */
 const RESCUE_RANGE_M = 32;
 const SPEED_FACTORS = { min: 0.1, max: 10 };
 
-export type Passage = { readonly kind: "teleport" } | { readonly kind: "portal"; readonly portal: Portal; readonly speed: number };
+export type Passage =
+  { readonly kind: "teleport" } | { readonly kind: "portal"; readonly portal: Portal; readonly speed: number };
 
 export interface AreaOptions extends RequestOptions {
   readonly terrain: Terrain;
@@ -88,7 +88,8 @@ export class Area {
     const { heading } = stanceAt(character.plan, this.movers.now());
     const { mount } = character;
     this.putNear(character, spot, heading);
-    if (via.kind === "portal") this.requests.goOnBeyond(character, via.portal, character.mount === mount ? via.speed : 0);
+    if (via.kind === "portal")
+      this.requests.goOnBeyond(character, via.portal, character.mount === mount ? via.speed : 0);
     else this.requests.endAll(character, { outcome: "stopped", reason: "teleported" });
   }
 
@@ -154,7 +155,8 @@ export class Area {
   private freeFromWalls(character: Character): void {
     const { movers } = this;
     const stance = stanceAt(character.plan, character.sweptUntil);
-    if (fits(movers.terrain.surfaces[stance.surface], MEDIA[movers.gaitOf(character).medium], stance, SWEEP_RADIUS)) return;
+    if (fits(movers.terrain.surfaces[stance.surface], MEDIA[movers.gaitOf(character).medium], stance, SWEEP_RADIUS))
+      return;
     this.putNear(character, stance, stance.heading);
     this.requests.endAll(character, { outcome: "blocked" });
   }

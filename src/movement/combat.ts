@@ -12,7 +12,14 @@ export type ActionResult =
   | { readonly done: true; readonly reason?: undefined }
   | {
       readonly done: false;
-      readonly reason: "unknown-action" | "unknown-target" | "dead" | "too-soon" | "out-of-reach" | "busy" | "disconnected";
+      readonly reason:
+        | "unknown-action"
+        | "unknown-target"
+        | "dead"
+        | "too-soon"
+        | "out-of-reach"
+        | "busy"
+        | "disconnected";
     };
 
 /** Begins a blow, in the attacker's area. Gives the reason if the attacker cannot. */

@@ -4,10 +4,10 @@ import type { Spot } from "../world/surface.ts";
 import type { Change, Terrain } from "../world/terrain.ts";
 import type { Door, DoorState } from "../world/things.ts";
 import { andThen } from "./and-then.ts";
-import { stanceAt } from "./plan.ts";
-import type { Territory } from "./territory.ts";
 import type { Movers } from "./movers.ts";
 import { ARRIVED, type Ending, rejected } from "./outcome.ts";
+import { stanceAt } from "./plan.ts";
+import type { Territory } from "./territory.ts";
 
 /** How often a self-closing door tries again while someone is in it. */
 const RETRY_MS = 250;

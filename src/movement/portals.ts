@@ -29,7 +29,10 @@ export function nextPortalEntry(portals: readonly Portal[], plan: Plan, since: n
 
 function entryShare(area: Rect, from: Point, to: Point): number | undefined {
   let [enter, leave] = [0, 1];
-  for (const [axis, size] of [["x", area.width], ["z", area.depth]] as const) {
+  for (const [axis, size] of [
+    ["x", area.width],
+    ["z", area.depth],
+  ] as const) {
     const step = to[axis] - from[axis];
     const [low, high] = [area[axis] - from[axis], area[axis] + size - from[axis]];
     if (step === 0 && (low > 0 || high <= 0)) return undefined;

@@ -1,6 +1,8 @@
 import { contains, distanceToRect, type Point, type Rect } from "../world/geometry.ts";
+import type { Portal } from "../world/portal.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Thing } from "../world/things.ts";
+import { andThen } from "./and-then.ts";
 import type { Character, GoalRequest } from "./character.ts";
 import type { Doors } from "./doors.ts";
 import type { Journey, Target } from "./goals.ts";
@@ -8,15 +10,13 @@ import { endsInUse, type Movers } from "./movers.ts";
 import { ARRIVED, type Ending, type Reason, rejected } from "./outcome.ts";
 import { endTimeOf, type Plan, stanceAt } from "./plan.ts";
 import { planSince, planUntil } from "./plan-edits.ts";
-import { andThen } from "./and-then.ts";
 import { roundSpeedDown } from "./precision.ts";
-import type { Territory } from "./territory.ts";
-import type { Portal } from "../world/portal.ts";
 import { canUse } from "./reach.ts";
 import { isNewer } from "./request-id.ts";
 import { Searches, type SearchOptions } from "./searches.ts";
 import { dismountSpot, mount, sit, standUp } from "./seats.ts";
 import { DIRECTION_LIFE_MS, planSteering, STRETCH_MS, type Steering } from "./steer.ts";
+import type { Territory } from "./territory.ts";
 
 /** A stretch is renewed with this much left, which outlasts a tick and the way to a distant watcher. */
 const RENEW_AT_MS = 800;
@@ -167,16 +167,22 @@ export class Requests {
     this.searches.drop(character, teleported);
     if (activity?.kind === "steering") {
       const until = Math.min(start.start.time + STRETCH_MS, activity.expiresAt);
-      movers.setPlan(character, planSteering(movers.terrain, movers.gaitOf(character), start, activity.steering, until));
+      movers.setPlan(
+        character,
+        planSteering(movers.terrain, movers.gaitOf(character), start, activity.steering, until),
+      );
       return;
     }
     const target = activity?.goal.target;
     const aim = target?.kind === "place" ? target.spot : target?.kind === "click" ? target.point : undefined;
     const wasAim = aim !== undefined && distanceToRect(aim, portal.area) === 0;
     const onward = wasAim && target?.kind === "place" && target.isOnTheWay && this.placeTarget(character, target.name);
-    if (!activity || !onward) return movers.finish(character, wasAim ? ARRIVED : teleported);
-    character.activity = undefined;
-    this.searches.request(character, { id: activity.id, target: onward, sprint: activity.goal.sprint });
+    if (activity && onward) {
+      character.activity = undefined;
+      this.searches.request(character, { id: activity.id, target: onward, sprint: activity.goal.sprint });
+    } else {
+      movers.finish(character, wasAim ? ARRIVED : teleported);
+    }
   }
 
   halt(character: Character, now: number, ending: Ending, requestId?: number): void {
@@ -212,7 +218,9 @@ export class Requests {
 
   private placeTarget(character: Character, name: string): Target | undefined {
     const way = this.places.get(name, stanceAt(character.plan, this.movers.now()));
-    return way && { kind: "place", name, spot: { x: way.x, z: way.z, surface: way.surface }, isOnTheWay: way.isOnTheWay };
+    return (
+      way && { kind: "place", name, spot: { x: way.x, z: way.z, surface: way.surface }, isOnTheWay: way.isOnTheWay }
+    );
   }
 
   private setOff(character: Character, request: GoalRequest, { plan, ending }: Journey): void {
@@ -227,7 +235,8 @@ export class Requests {
     if (activity?.kind !== "goal" || activity.goal.target.kind !== "thing" || !endsInUse(activity)) return;
     const { thing } = activity.goal.target;
     const finish = (ending: Ending): void => {
-      if (character.activity === activity && movers.characters.get(character.id) === character) movers.finish(character, ending);
+      if (character.activity === activity && movers.characters.get(character.id) === character)
+        movers.finish(character, ending);
     };
     const use = (): void => {
       this.arrivals.delete(character);

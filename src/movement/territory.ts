@@ -1,5 +1,5 @@
-import type { Spot } from "../world/surface.ts";
 import type { Rect } from "../world/geometry.ts";
+import type { Spot } from "../world/surface.ts";
 import type { Door } from "../world/things.ts";
 
 /** How an area relates to the others that share its map. */

@@ -73,7 +73,7 @@ export interface RoomInfo {
 export interface SeatReservation {
   readonly name: string;
   readonly roomId: string;
-  readonly processId: string;
+  readonly processId?: string;
   readonly sessionId: string;
   readonly publicAddress?: string;
 }

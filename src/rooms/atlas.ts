@@ -30,7 +30,12 @@ export class Atlas {
   constructor(worlds: readonly World[], hashOf: (world: World) => string) {
     for (const world of worlds) {
       if (this.maps.has(world.name)) throw new RangeError(`Two maps are named ${JSON.stringify(world.name)}.`);
-      this.maps.set(world.name, { world, tracts: new Tracts(world.name, world.terrain), hash: hashOf(world), exits: new Map() });
+      this.maps.set(world.name, {
+        world,
+        tracts: new Tracts(world.name, world.terrain),
+        hash: hashOf(world),
+        exits: new Map(),
+      });
     }
     for (const { world, exits } of this.maps.values()) {
       for (const portal of world.portals) {
@@ -68,7 +73,11 @@ export class Atlas {
   /** A name is looked for on the given map, then as `map/place`, then on every other map in turn. */
   findPlace(name: string, on: string): Location | undefined {
     const slash = name.indexOf("/");
-    const guesses = [[on, name], [name.slice(0, slash), name.slice(slash + 1)], ...this.maps.keys().map((map) => [map, name])];
+    const guesses = [
+      [on, name],
+      [name.slice(0, slash), name.slice(slash + 1)],
+      ...this.maps.keys().map((map) => [map, name]),
+    ];
     for (const [map, placeName] of guesses) {
       const place = this.maps.get(map)?.world.places.get(placeName);
       if (place) return locationOf(map, place);
@@ -106,6 +115,7 @@ const locationOf = (map: string, { x, z, surface }: Place): Location => ({ map, 
 
 function mouthOf({ terrain }: World, { surface, area }: Portal): Spot {
   const centre = centreOf(area);
-  const { x, z } = nearestFit(terrain.surfaces[surface], MEDIA.land, centre, Math.max(area.width, area.depth) / 2) ?? centre;
+  const { x, z } =
+    nearestFit(terrain.surfaces[surface], MEDIA.land, centre, Math.max(area.width, area.depth) / 2) ?? centre;
   return { x, z, surface };
 }

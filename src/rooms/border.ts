@@ -89,11 +89,14 @@ export class Border {
     const { tracts } = this.room.map;
     const depth = tracts.distanceTo(this.room.tract, stance);
     if (depth < HANDOVER_DEPTH_M || this.hasJustFailed(resident)) return undefined;
-    if (resident.absentSince !== undefined && stance.time < resident.absentSince + SETTLE_MS && depth < 4 * MAX_DEPTH_M) return undefined;
+    if (resident.absentSince !== undefined && stance.time < resident.absentSince + SETTLE_MS && depth < 4 * MAX_DEPTH_M)
+      return undefined;
     const here = tracts.at(stance);
     // Near a corner, the room that is already connected may be the next one along.
     const connected = this.invitations.connected(resident);
-    const ready = connected.includes(here) ? here : connected.find((tract) => tract.map === here.map && tracts.distanceTo(tract, stance) < HANDOVER_DEPTH_M / 2);
+    const ready = connected.includes(here)
+      ? here
+      : connected.find((tract) => tract.map === here.map && tracts.distanceTo(tract, stance) < HANDOVER_DEPTH_M / 2);
     if (!ready) this.invitations.want(resident, here);
     return ready ?? (depth >= MAX_DEPTH_M ? here : undefined);
   }
@@ -114,7 +117,8 @@ export class Border {
     const last = stanceAt(plan, endTime - 1);
     const coasting = activity?.kind === "steering" ? last.speed / 1000 : 0;
     for (let time = stance.time; time <= stance.time + LOOK_AHEAD_MS; time += LOOK_STEP_MS) {
-      const spot = time < endTime ? stanceAt(plan, time) : { ...last, ...ahead(last, last.heading, coasting * (time - endTime)) };
+      const spot =
+        time < endTime ? stanceAt(plan, time) : { ...last, ...ahead(last, last.heading, coasting * (time - endTime)) };
       if (map.tracts.distanceTo(owner, spot) < HANDOVER_DEPTH_M) continue;
       owner = map.tracts.at(spot);
       if (owner !== this.room.tract) this.invitations.want(resident, owner);

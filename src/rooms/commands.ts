@@ -19,7 +19,8 @@ export function commandsOf({ area, game, tract }: RoomContext, send: Send): Comm
     }
     const { map = tract.map, spot } = to;
     const surface = atlas.map(map).world.terrain.surfaces[spot.surface];
-    if (!surface || !contains(surface, spot)) throw new RangeError(`${spot.x},${spot.z} on surface ${spot.surface} is outside the world.`);
+    if (!surface || !contains(surface, spot))
+      throw new RangeError(`${spot.x},${spot.z} on surface ${spot.surface} is outside the world.`);
     return { map, spot };
   };
   return {

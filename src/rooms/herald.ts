@@ -79,7 +79,10 @@ export class Herald {
     const resident = this.roster.residents.get(character.id);
     game.onOutcome(ending);
     if (!resident) return;
-    this.notify(resident, ["outcome", { id, ...ending, pose: poseAt(map.world.terrain, resident.plan, resident.sweptUntil) }]);
+    this.notify(resident, [
+      "outcome",
+      { id, ...ending, pose: poseAt(map.world.terrain, resident.plan, resident.sweptUntil) },
+    ]);
     const session = ending.outcome === "rejected" && this.sessions.of(resident);
     if (session && clock.now() - (this.rejectionLoggedAt.get(session) ?? -Infinity) >= REJECTION_LOG_INTERVAL_MS) {
       this.rejectionLoggedAt.set(session, clock.now());

@@ -70,7 +70,10 @@ export class Host implements Services {
   }
 
   /** Finds the character's room, or the one where it was left, and gets a seat there; or none, if it is not to be had just now. */
-  async admit({ id, name }: Identity, { progress = false, resumes }: Omit<JoinOptions, "token">): Promise<SeatReservation | undefined> {
+  async admit(
+    { id, name }: Identity,
+    { progress = false, resumes }: Omit<JoinOptions, "token">,
+  ): Promise<SeatReservation | undefined> {
     const { atlas, spawnSpot } = this.options.game;
     const atSpawn = (): Location => ({ map: atlas.home.world.name, spot: spawnSpot(atlas.home) });
     let row = await this.store.character(id);
@@ -79,7 +82,12 @@ export class Host implements Services {
       await this.store.addCharacter(id, row.record);
     }
     const room = row.owner?.room ?? atlas.tractAt(locate(atlas, row.record) ?? atSpawn()).key;
-    const answer = await this.post.ask(room, "reserve", { kind: "login", id, progress, resumes }, { starts: true, withinMs: RESERVE_MS });
+    const answer = await this.post.ask(
+      room,
+      "reserve",
+      { kind: "login", id, progress, resumes },
+      { starts: true, withinMs: RESERVE_MS },
+    );
     return answer.status === "answered" ? answer.result : undefined;
   }
 
@@ -142,7 +150,9 @@ export class Host implements Services {
 
   private inTurn<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
     const result = (this.changing.get(key) ?? Promise.resolve()).then(task);
-    const done = result.catch(() => {}).then(() => this.changing.get(key) === done && this.changing.delete(key));
+    const done: Promise<unknown> = result
+      .catch(() => {})
+      .then(() => this.changing.get(key) === done && this.changing.delete(key));
     this.changing.set(key, done);
     return result;
   }
@@ -157,7 +167,10 @@ export class Host implements Services {
     for (const room of await store.rooms()) membership.learn(room.key, room.process);
 
     const { clock, post, saves, command } = this;
-    const room = await openShell(tract, (shell) => new Region(tract, game, { clock, store, post, membership, saves, command }, shell));
+    const room = await openShell(
+      tract,
+      (shell) => new Region(tract, game, { clock, store, post, membership, saves, command }, shell),
+    );
     if (this.isClosing) return void room.close(Close.elsewhere);
     this.rooms.set(key, room);
     room.start();
@@ -169,7 +182,8 @@ export class Host implements Services {
     for (const [key, room] of this.rooms) {
       if (this.clock.now() - room.idleSince <= roomIdleMs) continue;
       this.rooms.delete(key);
-      const end = (): Promise<unknown> => Promise.all([room.close(Close.elsewhere), this.store.releaseRoom(key, this.membership.id)]);
+      const end = (): Promise<unknown> =>
+        Promise.all([room.close(Close.elsewhere), this.store.releaseRoom(key, this.membership.id)]);
       this.inTurn(key, end).catch(game.onError);
     }
     onRenewed();

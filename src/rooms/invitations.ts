@@ -36,7 +36,9 @@ export class Invitations {
 
   connected(resident: Resident): Tract[] {
     const session = this.sessions.of(resident);
-    return session ? [...(this.invitations.get(session)?.keys() ?? [])].filter((tract) => this.isConnected(session, tract)) : [];
+    return session
+      ? [...(this.invitations.get(session)?.keys() ?? [])].filter((tract) => this.isConnected(session, tract))
+      : [];
   }
 
   /** The character is going, whether its player is ready or not. */
@@ -69,7 +71,8 @@ export class Invitations {
     const invitation = all.get(tract) ?? { askedAt: -Infinity, isAsking: false, connectedAt: -Infinity };
     this.invitations.set(session, all.set(tract, invitation));
     const now = clock.now();
-    if (invitation.isAsking || now < invitation.askedAt + (this.isConnected(session, tract) ? REMIND_MS : ASK_AGAIN_MS)) return;
+    if (invitation.isAsking || now < invitation.askedAt + (this.isConnected(session, tract) ? REMIND_MS : ASK_AGAIN_MS))
+      return;
 
     Object.assign(invitation, { askedAt: now, isAsking: true });
     const answer = await post.ask(tract.key, "expect", { id: session.id, login: session.login }, { starts: true });

@@ -133,7 +133,9 @@ export class Membership {
 
     if (askedAt >= this.reapFrom) await store.removeExpiredProcesses(askedAt);
     const [processes, rooms] = await Promise.all([store.processes(), store.rooms()]);
-    const newer = [...this.rooms].filter(([, { knownAt, process }]) => knownAt >= askedAt && processes.some(({ id }) => id === process));
+    const newer = [...this.rooms].filter(
+      ([, { knownAt, process }]) => knownAt >= askedAt && processes.some(({ id }) => id === process),
+    );
     this.processes = processes;
     this.rooms = new Map([...rooms.map(({ key, process }) => [key, { process, knownAt: askedAt }] as const), ...newer]);
     if (!this.hasEnded) this.member.onRenewed();

@@ -91,13 +91,19 @@ export class Mirrors {
       this.mirrored.set(id, { room: from, expiresAt: now + MIRROR_LIFE_MS });
       if (view !== this.publisher.views.get(id)) this.publisher.show(id, view);
     }
-    if (isNew) this.share(this.roster.residents.values(), this.outlets.filter(({ tract }) => tract.key === from), true);
+    if (isNew)
+      this.share(
+        this.roster.residents.values(),
+        this.outlets.filter(({ tract }) => tract.key === from),
+        true,
+      );
   }
 
   /** Asks the neighbours for their characters. */
   greet(): void {
     const { post, tract } = this.room;
-    for (const outlet of this.outlets) post.tell(tract.key, outlet.tract.key, "mirror", { from: tract.key, views: [], gone: [], isNew: true });
+    for (const outlet of this.outlets)
+      post.tell(tract.key, outlet.tract.key, "mirror", { from: tract.key, views: [], gone: [], isNew: true });
   }
 
   flush(): void {

@@ -30,7 +30,8 @@ export class PortalWatch {
     this.invitations = invitations;
     this.send = send;
     const { surfaces } = room.map.world.terrain;
-    const isNear = ({ surface, area }: Portal): boolean => !isEmpty(overlap(knownPart(room.tract, surfaces[surface]), area));
+    const isNear = ({ surface, area }: Portal): boolean =>
+      !isEmpty(overlap(knownPart(room.tract, surfaces[surface]), area));
     this.portals = [...room.map.exits.keys().filter(isNear)];
     if (this.portals.length === 0) return;
     room.area.movers.on("planned", ({ id }: Character) => {
@@ -83,7 +84,10 @@ export class PortalWatch {
     const exit = watch && map.exits.get(watch.portal);
     if (!exit || this.watches.get(resident) !== watch) return;
     this.watches.delete(resident);
-    this.send(resident, { ...exit, via: { kind: "portal", portal: watch.portal, speed: stanceAt(resident.plan, watch.time - 1).speed } });
+    this.send(resident, {
+      ...exit,
+      via: { kind: "portal", portal: watch.portal, speed: stanceAt(resident.plan, watch.time - 1).speed },
+    });
   }
 
   private forget(resident: Resident): void {

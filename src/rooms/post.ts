@@ -90,7 +90,11 @@ export class Post {
     for (let attempt = 1; ; attempt++) {
       const process = membership.processOf(to) ?? (options.starts ? await place(to).catch(() => undefined) : undefined);
       if (process === undefined) return { status: "absent" };
-      const answer = await this.request(process, { process: membership.id, to, call, payload, starts: options.starts }, options);
+      const answer = await this.request(
+        process,
+        { process: membership.id, to, call, payload, starts: options.starts },
+        options,
+      );
       if (answer.status === "absent") membership.learn(to, undefined);
       if (answer.status !== "absent" || attempt === 2) return answer as Answer<never>;
     }

@@ -44,7 +44,10 @@ export class Publisher {
   }
 
   writeEdit(edit: Edit, time: number): void {
-    this.state.edits.set(keyOf(edit), new EditState({ edit: JSON.stringify(edit), version: ++this.state.version, time }));
+    this.state.edits.set(
+      keyOf(edit),
+      new EditState({ edit: JSON.stringify(edit), version: ++this.state.version, time }),
+    );
   }
 
   /** Writes whoever has changed or is due. Everyone must have been advanced to `now`. */
@@ -102,7 +105,10 @@ export class Publisher {
     return view;
   }
 
-  private motionOf(plan: Plan, time: number): Pick<CharacterView, "x" | "y" | "z" | "floor" | "heading" | "time" | "plan"> {
+  private motionOf(
+    plan: Plan,
+    time: number,
+  ): Pick<CharacterView, "x" | "y" | "z" | "floor" | "heading" | "time" | "plan"> {
     const pose = poseAt(this.room.map.world.terrain, plan, time);
     const { x, z } = roundPoint(pose);
     const horizon = time + Math.max(SHOWN_PLAN_MS, this.room.game.poseRefreshMs + SPARE_PLAN_MS);

@@ -2,13 +2,13 @@ import { type Client, matchMaker, Room, type RoomException } from "@colyseus/cor
 import { Encoder } from "@colyseus/schema";
 import { type ClientMessages, Close, MAX_MESSAGES_PER_SECOND } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
-import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Admission } from "./calls.ts";
+import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Region } from "./region.ts";
 import type { Shell } from "./room-context.ts";
-import type { Peer, Session } from "./sessions.ts";
 import { dropOnBadFrame, FrameCopier } from "./safe-socket.ts";
+import type { Peer, Session } from "./sessions.ts";
 
 // The default holds the state of about a hundred characters. Pages that are never written cost no memory.
 Encoder.BUFFER_SIZE = 2 * 1024 * 1024;
@@ -22,7 +22,11 @@ export interface RegionRoomOptions {
 }
 
 /** Starts a Colyseus room in this process. Only the server does, and only for a room that the store has given it. */
-export async function openRoom(tract: Tract, options: RegionRoomOptions, createRegion: (shell: Shell) => Region): Promise<Region> {
+export async function openRoom(
+  tract: Tract,
+  options: RegionRoomOptions,
+  createRegion: (shell: Shell) => Region,
+): Promise<Region> {
   const listing = await matchMaker.handleCreateRoom(tract.dungeon === undefined ? "region" : "dungeon", {});
   const room = matchMaker.getLocalRoomById(listing.roomId) as RegionRoom;
   await room.setMetadata({ key: tract.key });

@@ -194,7 +194,8 @@ export class Region {
   private async act(resident: Resident, { id, action, target }: ClientMessages["act"]): Promise<void> {
     if (id <= resident.lastActionId) return;
     resident.lastActionId = id;
-    const result: ActionResult = action === "attack" ? await this.attack(resident, target) : { done: false, reason: "unknown-action" };
+    const result: ActionResult =
+      action === "attack" ? await this.attack(resident, target) : { done: false, reason: "unknown-action" };
     this.herald.notify(resident, ["acted", { id, ...result }]);
   }
 

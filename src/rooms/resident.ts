@@ -1,7 +1,9 @@
 import type { Character } from "../movement/character.ts";
 import type { ServerMessages } from "../protocol/messages.ts";
 
-export type Notice = { [Type in "outcome" | "acted"]: [type: Type, message: ServerMessages[Type]] }["outcome" | "acted"];
+export type Notice = { [Type in "outcome" | "acted"]: [type: Type, message: ServerMessages[Type]] }[
+  | "outcome"
+  | "acted"];
 
 /** A character and its player's part: the one record that a handover carries. Plain data that survives JSON. */
 export interface Resident extends Character {

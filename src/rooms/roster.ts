@@ -46,9 +46,13 @@ export class Roster extends EventEmitter<RosterEvents> {
     return this.transit(id, async () => {
       const row = await store.character(id);
       // The store can name this room while the room lacks the character, if the answer to a taking was lost.
-      if (!row || (row.owner && (row.owner.room !== this.owner.room || row.owner.process !== this.owner.process))) return;
+      if (!row || (row.owner && (row.owner.room !== this.owner.room || row.owner.process !== this.owner.process)))
+        return;
       const { record, epoch } = row;
-      const at = locate(game.atlas, record) ?? { map: game.atlas.home.world.name, spot: game.spawnSpot(game.atlas.home) };
+      const at = locate(game.atlas, record) ?? {
+        map: game.atlas.home.world.name,
+        spot: game.spawnSpot(game.atlas.home),
+      };
       if (at.map !== map.world.name || !(await this.take({ id, epoch, record }))) return;
 
       const now = area.movers.now();

@@ -28,7 +28,16 @@ export const newRecord = (atlas: Atlas, name: string, at: Location): SavedCharac
 export function recordOf(atlas: Atlas, map: string, resident: Resident, arrival?: Location): SavedCharacter {
   const spot = stanceAt(resident.plan, resident.sweptUntil);
   const { name, mount, seat, speedFactor, health, login } = resident;
-  return { name, ...position(atlas, arrival ?? { map, spot }), heading: spot.heading, mount, seat, speedFactor, health, login };
+  return {
+    name,
+    ...position(atlas, arrival ?? { map, spot }),
+    heading: spot.heading,
+    mount,
+    seat,
+    speedFactor,
+    health,
+    login,
+  };
 }
 
 /** Where a record is on today's maps: on the ground if its surface has gone, and nowhere if its map has. */

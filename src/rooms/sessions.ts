@@ -71,7 +71,8 @@ export class Sessions {
 
   expect({ id, login }: { id: string; login: number }): Promise<SeatReservation> | "connecting" | "connected" {
     const session = this.byId.get(id);
-    if (session?.login !== login) return this.seats.has(id) ? "connecting" : this.reserve({ kind: "crossing", id, login });
+    if (session?.login !== login)
+      return this.seats.has(id) ? "connecting" : this.reserve({ kind: "crossing", id, login });
     this.keep(session);
     return "connected";
   }

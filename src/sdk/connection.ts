@@ -13,7 +13,7 @@ const MAX_RETRY_MS = 1000;
 
 export type DisconnectReason = "left" | "replaced" | "shutdown" | "refused" | "lost";
 
-type RoomMessages = Omit<ServerMessages, "room" | "invite">;
+export type RoomMessages = Omit<ServerMessages, "room" | "invite">;
 
 export interface ConnectionListener {
   /** A link has been opened by logging in, so pings can start. */
@@ -89,7 +89,8 @@ export class Connection {
     if (!link) return;
     link.send("ping", local);
     const heard = link.bytesReceived;
-    const check = (): unknown => this.links.has(link) && link.bytesReceived === heard && this.onClosed(link, Close.abandoned);
+    const check = (): unknown =>
+      this.links.has(link) && link.bytesReceived === heard && this.onClosed(link, Close.abandoned);
     this.after(SILENCE_MS, () => this.after(SECOND_LOOK_MS, check));
   }
 
@@ -122,7 +123,10 @@ export class Connection {
   private async accept({ room, seat }: ServerMessages["invite"]): Promise<void> {
     const { generation, network } = this;
     // Whatever fails here, the invitation comes again.
-    network.mapOf(room).roomFile(room.key).catch(() => {});
+    network
+      .mapOf(room)
+      .roomFile(room.key)
+      .catch(() => {});
     const link = await network.enter(seat).catch(() => undefined);
     if (link && this.add(link, generation)) for (const send of this.open.values()) send(link);
   }

@@ -7,23 +7,22 @@ import {
   type ClientMessages,
   type Identity,
   MAX_ID_LENGTH,
-  type ServerMessages,
-  type TimedPose,
   type RoomInfo,
+  type TimedPose,
 } from "../protocol/messages.ts";
 import { contains, type Point } from "../world/geometry.ts";
 import type { Position } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
+import { Connection, type DisconnectReason, type RoomMessages } from "./connection.ts";
 import type { Character } from "./display/character.ts";
 import { OwnCharacter } from "./display/own-character.ts";
 import type { Input } from "./display/prediction.ts";
 import { Helm, type SteerInput } from "./helm.ts";
-import { Connection, type DisconnectReason } from "./connection.ts";
 import { type Network, RefusedError } from "./link.ts";
-import type { RoomView } from "./room-view.ts";
 import type { MapSource } from "./map-source.ts";
 import { type MoveResult, Outbox } from "./outbox.ts";
 import { Replica } from "./replica.ts";
+import type { RoomView } from "./room-view.ts";
 import { ServerClock } from "./server-clock.ts";
 
 export interface MoveOptions {
@@ -62,7 +61,7 @@ interface PlayerEvents {
   disconnect: [{ reason: DisconnectReason }];
 }
 
-type Handlers = { [Type in Exclude<keyof ServerMessages, "room" | "invite">]: (message: ServerMessages[Type]) => void };
+type Handlers = { [Type in keyof RoomMessages]: (message: RoomMessages[Type]) => void };
 
 /** One's own character and what it sees. No method throws or rejects for an outcome. */
 export class Player extends EventEmitter<PlayerEvents> {
@@ -307,7 +306,8 @@ export class Player extends EventEmitter<PlayerEvents> {
     this.status = "ended";
     this.outbox.close();
     this.endActions();
-    const error = cause instanceof RefusedError ? cause : new Error(`The server could not be joined (${reason}).`, { cause });
+    const error =
+      cause instanceof RefusedError ? cause : new Error(`The server could not be joined (${reason}).`, { cause });
     this.welcomed.reject(error);
     this.clockSet.reject(error);
     this.emit("disconnect", { reason });

@@ -1,6 +1,6 @@
 import type { Room } from "@colyseus/sdk";
 import type { Clock } from "../movement/clock.ts";
-import { type ClientMessages, type ServerMessages } from "../protocol/messages.ts";
+import type { ClientMessages, ServerMessages } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
 import { DelayLine } from "./delay-line.ts";
 import type { Link, LinkListener } from "./link.ts";

@@ -1,4 +1,12 @@
-import { LocalDriver, LocalPresence, matchMaker, type Presence, Server, type ServerOptions, type Transport } from "@colyseus/core";
+import {
+  LocalDriver,
+  LocalPresence,
+  matchMaker,
+  type Presence,
+  Server,
+  type ServerOptions,
+  type Transport,
+} from "@colyseus/core";
 import type { Logger } from "pino";
 import type { Bus } from "../rooms/post.ts";
 import { RegionRoom } from "../rooms/region-room.ts";
@@ -10,7 +18,9 @@ export async function startColyseus(
   log: Logger,
   cleanup: AsyncDisposableStack,
 ): Promise<Bus> {
-  const { presence, driver } = redisUrl ? await connectRedis(redisUrl, log) : { presence: new LocalPresence(), driver: new LocalDriver() };
+  const { presence, driver } = redisUrl
+    ? await connectRedis(redisUrl, log)
+    : { presence: new LocalPresence(), driver: new LocalDriver() };
   // Colyseus logs what strangers get wrong as errors, one line each.
   const logger = log.child({ source: "colyseus" }, { level: log.isLevelEnabled("debug") ? "debug" : "silent" });
   // Never told to listen: that would add its open matchmaking routes, and CORS for every origin.
@@ -29,7 +39,10 @@ export async function startColyseus(
   };
 }
 
-async function connectRedis(url: string, log: Logger): Promise<{ presence: Presence; driver: ServerOptions["driver"] }> {
+async function connectRedis(
+  url: string,
+  log: Logger,
+): Promise<{ presence: Presence; driver: ServerOptions["driver"] }> {
   const [{ Redis }, { RedisPresence }, { RedisDriver }] = await Promise.all([
     import("ioredis"),
     import("@colyseus/redis-presence"),

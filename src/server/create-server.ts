@@ -60,7 +60,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const atlas = new Atlas(worlds, (world) => mapHash(world, gaits));
   const spawnSpot = spawner(settings);
 
-  const workers = new SearchPool(worlds.map(({ terrain }) => terrain), { ...settings.search, onError });
+  const workers = new SearchPool(worlds[0].terrain, { ...settings.search, onError });
   cleanup.defer(() => workers.close());
   const database = await openDatabase(settings, cleanup, onError);
   const store = new Store(database);
@@ -86,7 +86,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     tickMs: settings.tickMs,
     poseRefreshMs: settings.poseRefreshMs,
     inlineBudget: settings.search.inlineBudget,
-    workersFor: (terrain) => workers.serviceFor(terrain),
+    workersFor: () => workers,
     onError,
     onOutcome: metrics.onOutcome,
     onHandover: metrics.onHandover,

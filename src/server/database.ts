@@ -35,7 +35,9 @@ async function claimFolder(folder: string, cleanup: AsyncDisposableStack): Promi
   try {
     lock.exec("BEGIN EXCLUSIVE");
   } catch (cause) {
-    throw new Error(`Another Footfall server is using ${folder}. Stop it, or give this one another data folder.`, { cause });
+    throw new Error(`Another Footfall server is using ${folder}. Stop it, or give this one another data folder.`, {
+      cause,
+    });
   }
   return file;
 }

@@ -22,21 +22,30 @@ export interface GameApi {
 }
 
 export function gameApi(atlas: Atlas, currentHost: () => Host): GameApi {
-  const order = async <Name extends keyof Commands>(id: string, name: Name, argument: Parameters<Commands[Name]>[1]): Promise<void> => {
+  const order = async <Name extends keyof Commands>(
+    id: string,
+    name: Name,
+    argument: Parameters<Commands[Name]>[1],
+  ): Promise<void> => {
     const answer = await currentHost().command(id, name, argument);
     if (!answer) throw new RangeError(`No character with the id ${JSON.stringify(id)} is in the game.`);
   };
   return {
     character: async (id) => (await currentHost().command(id, "describe", null))?.result,
     teleport: (id, to) =>
-      order(id, "teleport", typeof to === "string" ? to : { map: to.map, spot: { x: to.x, z: to.z, surface: to.surface ?? 0 } }),
+      order(
+        id,
+        "teleport",
+        typeof to === "string" ? to : { map: to.map, spot: { x: to.x, z: to.z, surface: to.surface ?? 0 } },
+      ),
     setSpeed: (id, factor) => order(id, "setSpeed", factor),
     changeHealth: (id, amount) => order(id, "changeHealth", amount),
     async setDoor(id, { map, open, locked }) {
       const { world, tracts } = map === undefined ? atlas.home : atlas.map(map);
       const { key } = tracts.at(world.terrain.door(id));
       const answer = await currentHost().post.ask(key, "setDoor", { id, state: { open, locked } }, { starts: true });
-      if (answer.status !== "answered") throw new Error(`The room that has the door ${JSON.stringify(id)} did not answer.`);
+      if (answer.status !== "answered")
+        throw new Error(`The room that has the door ${JSON.stringify(id)} did not answer.`);
       return answer.result;
     },
   };

@@ -37,7 +37,8 @@ export function createApp(parts: AppParts): Express {
   );
   app.use("/monitor", operatorsOnly, refuseForeignCalls, monitor());
   // The Colyseus SDK asks for credentials on every request, though none are used.
-  if (parts.allowedOrigins.length > 0) app.use(cors({ origin: [...parts.allowedOrigins], credentials: true, maxAge: 86_400 }));
+  if (parts.allowedOrigins.length > 0)
+    app.use(cors({ origin: [...parts.allowedOrigins], credentials: true, maxAge: 86_400 }));
   app.use(...routes);
   app.use(compression(), typeof page === "string" ? express.static(page) : page);
   app.get("/", (_, response) => response.status(404).type("text").send("There is no page here. Run `npm run build`."));

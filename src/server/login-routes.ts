@@ -1,7 +1,13 @@
 import express, { type RequestHandler, type Response, Router } from "express";
 import { rateLimit } from "express-rate-limit";
 import { z } from "zod";
-import { type Identity, type JoinOptions, type Login, MAX_NAME_LENGTH, type SeatReservation } from "../protocol/messages.ts";
+import {
+  type Identity,
+  type JoinOptions,
+  type Login,
+  MAX_NAME_LENGTH,
+  type SeatReservation,
+} from "../protocol/messages.ts";
 import { randomText, type Tokens } from "./tokens.ts";
 
 const NAME_RULE = `A name has 1 to ${MAX_NAME_LENGTH} characters, and no control characters.`;
@@ -29,7 +35,10 @@ export interface LoginOptions {
 
 /** The only ways in. Colyseus's own matchmaking routes are not served, so no client can create or pick a room. */
 export function loginRoutes({ tokens, loginsPerMinute, admit }: LoginOptions): Router {
-  const guards = (share: number): RequestHandler[] => [...limiter(loginsPerMinute && loginsPerMinute * share), express.json({ limit: "2kb" })];
+  const guards = (share: number): RequestHandler[] => [
+    ...limiter(loginsPerMinute && loginsPerMinute * share),
+    express.json({ limit: "2kb" }),
+  ];
   return Router()
     .post("/login", ...guards(1), async ({ body }, response) => {
       const name = Name.safeParse(body?.name);
@@ -40,13 +49,17 @@ export function loginRoutes({ tokens, loginsPerMinute, admit }: LoginOptions): R
       const login: Login = { ...identity, token: body?.token ?? (await tokens.sign(identity)) };
       return response.json(login);
     })
-    .post(["/matchmake/join/region", "/matchmake/joinOrCreate/region"], ...guards(JOINS_PER_LOGIN), async ({ body }, response) => {
-      const identity = await tokens.verify(body?.token);
-      if (!identity) return refuse(response, 401, TOKEN_RULE);
-      const resumes = typeof body.resumes === "number" ? body.resumes : undefined;
-      const seat = await admit(identity, { progress: body.progress === true, resumes });
-      return seat ? response.json(seat) : refuse(response, 503, "The character's room is not answering. Try again.");
-    })
+    .post(
+      ["/matchmake/join/region", "/matchmake/joinOrCreate/region"],
+      ...guards(JOINS_PER_LOGIN),
+      async ({ body }, response) => {
+        const identity = await tokens.verify(body?.token);
+        if (!identity) return refuse(response, 401, TOKEN_RULE);
+        const resumes = typeof body.resumes === "number" ? body.resumes : undefined;
+        const seat = await admit(identity, { progress: body.progress === true, resumes });
+        return seat ? response.json(seat) : refuse(response, 503, "The character's room is not answering. Try again.");
+      },
+    )
     .all("/matchmake/*rest", (_, response) =>
       refuse(response, 403, 'Clients can only join "region"; the server picks the room.'),
     );

@@ -15,7 +15,10 @@ const CACHE_BYTES = 32 * 1024 * 1024;
 const packr = new Packr({ useRecords: false, moreTypes: true });
 
 export const hashOf = (...parts: unknown[]): string =>
-  createHash("sha256").update(JSON.stringify([PROTOCOL_VERSION, ...parts])).digest("hex").slice(0, 16);
+  createHash("sha256")
+    .update(JSON.stringify([PROTOCOL_VERSION, ...parts]))
+    .digest("hex")
+    .slice(0, 16);
 
 export const mapHash = ({ name, fingerprint }: World, gaits: Gaits): string => hashOf(name, fingerprint, gaits);
 

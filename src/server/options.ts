@@ -73,10 +73,21 @@ const gait = z.strictObject({
 
 const Settings = z.strictObject({
   world: z.array(z.instanceof(World, { error: "expected what `await loadWorld(path)` gives" })).min(1),
-  databaseUrl: z.url({ protocol: /^postgres(ql)?$/, error: "expected postgres://user:password@host/database" }).optional(),
+  databaseUrl: z
+    .url({ protocol: /^postgres(ql)?$/, error: "expected postgres://user:password@host/database" })
+    .optional(),
   redisUrl: z.url({ protocol: /^rediss?$/, error: "expected redis://host:port" }).optional(),
-  publicAddress: z.string().regex(/^[^/\s]+(\/[^/\s]+)*$/, "expected host:port or host/path, without a scheme").optional(),
-  allowedOrigins: z.array(z.string().refine((origin) => URL.parse(origin)?.origin === origin, "expected an origin such as https://example.com")).default([]),
+  publicAddress: z
+    .string()
+    .regex(/^[^/\s]+(\/[^/\s]+)*$/, "expected host:port or host/path, without a scheme")
+    .optional(),
+  allowedOrigins: z
+    .array(
+      z
+        .string()
+        .refine((origin) => URL.parse(origin)?.origin === origin, "expected an origin such as https://example.com"),
+    )
+    .default([]),
   trustProxy: z.coerce.number<number | string>().int().min(0).default(0),
   spreadAbove: z.int().min(0).default(1000),
   roomIdleMs: z.int().min(0).default(30_000),
@@ -111,7 +122,10 @@ const Settings = z.strictObject({
     .default("info"),
 });
 
-export type Settings = Omit<z.output<typeof Settings>, "world" | "foot" | "mounts"> & { readonly worlds: readonly World[]; readonly gaits: Gaits };
+export type Settings = Omit<z.output<typeof Settings>, "world" | "foot" | "mounts"> & {
+  readonly worlds: readonly World[];
+  readonly gaits: Gaits;
+};
 
 const env = (name: string): string | undefined => process.env[name] || undefined;
 
@@ -135,10 +149,14 @@ export function settingsFrom(options: ServerOptions): Settings {
   }
   const { world, foot, mounts, ...settings } = data;
   if (settings.redisUrl && !settings.publicAddress && ["0.0.0.0", "::"].includes(settings.host)) {
-    throw new Error(`A process of a cluster that listens on ${settings.host} needs FOOTFALL_PUBLIC_ADDRESS, to tell clients where it is.`);
+    throw new Error(
+      `A process of a cluster that listens on ${settings.host} needs FOOTFALL_PUBLIC_ADDRESS, to tell clients where it is.`,
+    );
   }
   if (settings.redisUrl && !settings.databaseUrl) {
-    throw new Error("REDIS_URL is set and DATABASE_URL is not. Processes that work together need one PostgreSQL database.");
+    throw new Error(
+      "REDIS_URL is set and DATABASE_URL is not. Processes that work together need one PostgreSQL database.",
+    );
   }
   return {
     ...settings,

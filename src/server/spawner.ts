@@ -12,7 +12,10 @@ export function spawner({ worlds: [home], spawn, loadTest }: Settings): (map: Ga
     throw new RangeError(`The spawn ${spawn.x},${spawn.z} is outside the map, which spans ${extent}.`);
   }
   return ({ world }) => {
-    if (spawn && world === home) return pickSpawn(world.terrain, world.navigator, { ...spawn, surface: 0 }, Math.random);
-    return (loadTest ? world.navigator.largestArea()?.randomSpot(Math.random) : undefined) ?? world.spawnSpot(Math.random);
+    if (spawn && world === home)
+      return pickSpawn(world.terrain, world.navigator, { ...spawn, surface: 0 }, Math.random);
+    return (
+      (loadTest ? world.navigator.largestArea()?.randomSpot(Math.random) : undefined) ?? world.spawnSpot(Math.random)
+    );
   };
 }

@@ -20,11 +20,14 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
 export async function migrate(database: Database, migrations = MIGRATIONS): Promise<void> {
   await database.exclusively([{ sql: "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)" }]);
   const storedVersion = async (): Promise<number> =>
-    (await database.query<{ version: number | null }>("SELECT max(version) AS version FROM migrations"))[0].version ?? 0;
+    (await database.query<{ version: number | null }>("SELECT max(version) AS version FROM migrations"))[0].version ??
+    0;
 
   let version = await storedVersion();
   if (version > migrations.length) {
-    throw new Error(`The stored data has format ${version}, and this Footfall reads up to ${migrations.length}. Upgrade it.`);
+    throw new Error(
+      `The stored data has format ${version}, and this Footfall reads up to ${migrations.length}. Upgrade it.`,
+    );
   }
   for (; version < migrations.length; version++) {
     const mark = { sql: "INSERT INTO migrations (version) VALUES ($1)", values: [version + 1] };

@@ -31,7 +31,9 @@ export class Postgres implements Database {
   }
 
   async time(): Promise<number> {
-    const [{ ms }] = await this.query<{ ms: number }>("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::float8 AS ms");
+    const [{ ms }] = await this.query<{ ms: number }>(
+      "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::float8 AS ms",
+    );
     return ms;
   }
 

@@ -10,7 +10,13 @@ export class SqliteThread implements Database {
   private readonly thread: Piscina;
 
   constructor(file: string) {
-    this.thread = new Piscina({ filename: WORKER, workerData: file, minThreads: 1, maxThreads: 1, idleTimeout: Infinity });
+    this.thread = new Piscina({
+      filename: WORKER,
+      workerData: file,
+      minThreads: 1,
+      maxThreads: 1,
+      idleTimeout: Infinity,
+    });
   }
 
   query<Row>(sql: string, values?: readonly Value[]): Promise<Row[]> {

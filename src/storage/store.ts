@@ -46,7 +46,11 @@ export class Store {
   }
 
   async addProcess(id: string, build: string, leaseUntil: number): Promise<void> {
-    await this.db.query("INSERT INTO processes (id, build, lease_until, players) VALUES ($1, $2, $3, 0)", [id, build, leaseUntil]);
+    await this.db.query("INSERT INTO processes (id, build, lease_until, players) VALUES ($1, $2, $3, 0)", [
+      id,
+      build,
+      leaseUntil,
+    ]);
   }
 
   /** False if the process has been declared dead. */
@@ -80,7 +84,11 @@ export class Store {
       );
       if (row?.alive) return row.process;
       const won = row
-        ? await this.changes("UPDATE rooms SET process = $2 WHERE key = $1 AND process = $3", [key, process, row.process])
+        ? await this.changes("UPDATE rooms SET process = $2 WHERE key = $1 AND process = $3", [
+            key,
+            process,
+            row.process,
+          ])
         : await this.changes("INSERT INTO rooms (key, process) VALUES ($1, $2) ON CONFLICT DO NOTHING", [key, process]);
       if (won) return process;
     }
@@ -117,7 +125,13 @@ export class Store {
 
   /** One statement for the lot. Gives the ids of those saved; the others' epochs are over. */
   async saveCharacters(saves: readonly CharacterSave[]): Promise<Set<string>> {
-    const rows = saves.map(({ id, epoch, owner, record }) => [id, epoch, owner?.process ?? null, owner?.room ?? null, JSON.stringify(record)]);
+    const rows = saves.map(({ id, epoch, owner, record }) => [
+      id,
+      epoch,
+      owner?.process ?? null,
+      owner?.room ?? null,
+      JSON.stringify(record),
+    ]);
     const saved = await this.db.query<{ id: string }>(
       `INSERT INTO characters (id, epoch, process, room, record) VALUES ${placeholders(rows)}
        ON CONFLICT (id) DO UPDATE SET record = excluded.record, process = excluded.process, room = excluded.room,

@@ -7,7 +7,9 @@ export type Edit =
   | { readonly kind: "door"; readonly id: string; readonly open: boolean; readonly locked: boolean };
 
 /** Equal for two edits when the later one leaves no trace of the earlier. */
-export function keyOf(edit: { kind: "door"; id: string } | { kind: "solid" | "height"; surface: number | string; area: Rect }): string {
+export function keyOf(
+  edit: { kind: "door"; id: string } | { kind: "solid" | "height"; surface: number | string; area: Rect },
+): string {
   if (edit.kind === "door") return `door ${edit.id}`;
   const { x, z, width, depth } = edit.area;
   return `${edit.kind} ${edit.surface} ${x},${z} ${width}x${depth}`;

@@ -21,7 +21,8 @@ export function knownPart(tract: Tract, level: Surface): Rect {
   const window = grow(tract.area, MARGIN_M);
   if (level.dungeon === undefined) return overlap(level, window);
   const opensNearby = level.flights.some(
-    (flight) => flight.stairs?.landings.some((end) => end.level.dungeon === undefined) && !isEmpty(overlap(flight, window)),
+    (flight) =>
+      flight.stairs?.landings.some((end) => end.level.dungeon === undefined) && !isEmpty(overlap(flight, window)),
   );
   const { x, z, width, depth } = level;
   return level.dungeon === tract.dungeon || opensNearby ? { x, z, width, depth } : { x, z, width: 0, depth: 0 };

@@ -36,9 +36,13 @@ export class Tracts {
       if (dungeon === undefined) continue;
       const exits = surfaces.filter(({ stairs }) => stairs?.landings.some(({ level }) => level.dungeon === undefined));
       const { x, z, width, depth } = exits.reduce<Rect>(union, exits[0] ?? surfaces[0]);
-      this.dungeons.set(dungeon, { tract: { key: `${map}/#${dungeon}`, map, dungeon, area: { x, z, width, depth } }, exits });
+      this.dungeons.set(dungeon, {
+        tract: { key: `${map}/#${dungeon}`, map, dungeon, area: { x, z, width, depth } },
+        exits,
+      });
     }
-    for (const tract of [...this.regions, ...this.dungeons.values().map(({ tract }) => tract)]) this.byKey.set(tract.key, tract);
+    for (const tract of [...this.regions, ...this.dungeons.values().map(({ tract }) => tract)])
+      this.byKey.set(tract.key, tract);
   }
 
   at(spot: Spot): Tract {

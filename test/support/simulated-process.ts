@@ -157,7 +157,8 @@ export class SimulatedProcess {
 
   private async openShell(tract, createRegion) {
     const { seats, settings, faults, counts, clock } = this.cluster;
-    if (faults.roomStartMs > 0) await new Promise((resolve) => this.clock.at(clock.now() + faults.roomStartMs, resolve));
+    if (faults.roomStartMs > 0)
+      await new Promise((resolve) => this.clock.at(clock.now() + faults.roomStartMs, resolve));
     counts.roomsStarted.push(tract.key);
     const links = new Set();
     let isOpen = true;

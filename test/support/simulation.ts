@@ -86,7 +86,12 @@ export async function simulate(given: World | World[], options = {}) {
   function connect(name: string, options: JoinOptions = {}) {
     const { prediction = false, progress = false, clockOffsetMs = 0, rejoinMs = 30_000 } = options;
     const identity = { id: name, name };
-    const network = new SimulatedClient(cluster, { identity, progress }, options.link ?? { roundTripMs: 0 }, clockOffsetMs);
+    const network = new SimulatedClient(
+      cluster,
+      { identity, progress },
+      options.link ?? { roundTripMs: 0 },
+      clockOffsetMs,
+    );
     const player = new Player({ network, clock: network.clientClock, identity, token: name, prediction, rejoinMs });
     clients.set(player, network);
     return player;
