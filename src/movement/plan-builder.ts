@@ -12,6 +12,8 @@ export interface Move {
   readonly endSpeed: number;
   /** By default, the time that the distance takes at these speeds. */
   readonly durationMs?: number;
+  /** The least that the default may be: rounding can shorten a move, but not the turn made on it. */
+  readonly leastMs?: number;
   readonly heading: number;
   readonly turn?: number;
 }
@@ -23,11 +25,14 @@ export class PlanBuilder {
   private readonly terrain: Terrain;
   private readonly start: Stance;
   private readonly segments: Segment[];
+  /** How many of them were given. Others may be following those already, so they are never merged with more. */
+  private readonly given: number;
 
   constructor(terrain: Terrain, { start, segments }: Plan) {
     this.terrain = terrain;
     this.start = start;
     this.segments = [...segments];
+    this.given = segments.length;
     const last = segments.at(-1);
     this.end = last ? stanceAfter(last) : start;
   }
@@ -39,7 +44,7 @@ export class PlanBuilder {
     const to = roundPoint(move.to);
     const startSpeed = roundSpeed(move.startSpeed);
     const endSpeed = roundSpeed(move.endSpeed);
-    const durationMs = move.durationMs ?? travelMs(from, to, startSpeed, endSpeed);
+    const durationMs = move.durationMs ?? Math.max(travelMs(from, to, startSpeed, endSpeed), move.leastMs ?? 0);
     if (durationMs <= 0) return;
     const surface = this.terrain.surfaces[move.surface];
     const segment: Segment = {
@@ -78,7 +83,7 @@ export class PlanBuilder {
 
   private push(segment: Segment): void {
     const last = this.segments.at(-1);
-    if (last && continues(last, segment)) {
+    if (last && this.segments.length > this.given && continues(last, segment)) {
       this.segments[this.segments.length - 1] = { ...last, to: segment.to, endTime: segment.endTime };
     } else {
       this.segments.push(segment);

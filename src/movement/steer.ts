@@ -49,6 +49,8 @@ export interface Steering {
 export function planSteering(terrain: Terrain, gait: Gait, plan: Plan, steering: Steering, until: number): Plan {
   const builder = new PlanBuilder(terrain, plan);
   const helm: Helm = { terrain, gait, medium: MEDIA[gait.medium], steering, builder };
+  // A stretch whose end has been walled in will be blocked before it gets there.
+  if (!fits(terrain.surfaces[builder.end.surface], helm.medium, builder.end, SWEEP_RADIUS)) return plan;
   while (builder.end.time < until) step(helm, until - builder.end.time);
   return builder.build();
 }

@@ -5,7 +5,6 @@ import type { Spot, Surface } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
 import type { Gait } from "./gait.ts";
 import type { Stance } from "./plan.ts";
-import { roundSpeedDown, STEPS_PER_SPEED } from "./precision.ts";
 
 /** An arc is drawn as chords of at most this angle. */
 export const CHORD_ANGLE = Math.PI / 12;
@@ -70,10 +69,11 @@ function turnToward(approach: Approach, target: Point, surface: Surface, gait: G
   const { at, heading } = approach;
   const turn = wrapAngle(headingTo(at, target) - heading);
   if (Math.abs(turn) < NO_TURN) return [];
-  const legOf = (chord: Chord): Leg => {
-    const speedLimit = roundSpeedDown((gait.turnRate * chord.length) / Math.abs(chord.turn));
-    return { ...chord, surface: surface.id, speedLimit: Math.max(speedLimit, 1 / STEPS_PER_SPEED) };
-  };
+  const legOf = (chord: Chord): Leg => ({
+    ...chord,
+    surface: surface.id,
+    speedLimit: (gait.turnRate * chord.length) / Math.abs(chord.turn),
+  });
   const widest = Math.max(approach.speed / gait.turnRate, gait.turnRadius);
   for (let radius = widest; ; radius = Math.max(0.7 * radius, gait.turnRadius)) {
     const path = arc(approach, target, radius, Math.sign(turn));

@@ -58,9 +58,9 @@ interface Speeds {
 function addLeg(builder: PlanBuilder, leg: Leg, gait: Gait, { entry, cruise, exitLimit }: Speeds): number {
   const { length, surface } = leg;
   const from = builder.end;
+  const turningMs = (turn: number): number => Math.ceil((Math.abs(turn) / gait.turnRate) * 1000);
   if (leg.speedLimit === 0) {
-    const durationMs = Math.ceil((Math.abs(leg.turn) / gait.turnRate) * 1000);
-    builder.add({ ...leg, to: from, startSpeed: 0, endSpeed: 0, durationMs });
+    builder.add({ ...leg, to: from, startSpeed: 0, endSpeed: 0, durationMs: turningMs(leg.turn) });
     return 0;
   }
   if (length === 0) return entry;
@@ -84,13 +84,15 @@ function addLeg(builder: PlanBuilder, leg: Leg, gait: Gait, { entry, cruise, exi
   let speed = entry;
   for (const metres of [...changes, length]) {
     const endSpeed = speedAt(metres);
+    const turn = (leg.turn * (metres - covered)) / length;
     builder.add({
       to: between(from, leg.to, metres / length),
       surface,
       startSpeed: speed,
       endSpeed,
       heading: leg.heading + (leg.turn * covered) / length,
-      turn: (leg.turn * (metres - covered)) / length,
+      turn,
+      leastMs: turningMs(turn),
     });
     [covered, speed] = [metres, endSpeed];
   }

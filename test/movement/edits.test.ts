@@ -58,6 +58,18 @@ describe("an edit to the world", () => {
     assert.ok(clearance(world.terrain.surfaces[0], "land", me.pose()) >= 0.31);
   });
 
+  it("that walls in the end of a stretch blocks whoever is on the keys, and nothing is planned from there", () => {
+    const { world, add, run } = arena(field());
+    const me = add(at(10, 10));
+    const request = me.steer({ heading: 0 });
+    const { plan } = me.character;
+    world.setBlocked(at(14, 10), true);
+    run(1200);
+    assert.equal(me.character.plan.segments.at(-1), plan.segments.at(-1));
+    assert.equal(me.finish(request), "blocked");
+    assertNear(me.pose().x, 13.69);
+  });
+
   it("that frees a cell opens the way", () => {
     const { world, add } = arena(worldOf([level(["..#.."])]));
     const me = add(at(0, 0));

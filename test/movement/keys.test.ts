@@ -74,7 +74,7 @@ describe("held keys", () => {
     let shown = me.character.plan;
     area.movers.on("planned", () => {
       const { plan } = me.character;
-      for (const time of [clock.now(), endTimeOf(shown)]) assertNear(stanceAt(plan, time).x, stanceAt(shown, time).x);
+      for (const time of [clock.now(), endTimeOf(shown)]) assert.equal(stanceAt(plan, time).x, stanceAt(shown, time).x);
       shown = plan;
     });
     while (clock.now() - startTime < 20_000) {
@@ -89,7 +89,7 @@ describe("held keys", () => {
     const poses = me.hold({ heading: -60 * DEGREE }, 3000);
     assertNear(poses.at(-1).x - poses.at(-51).x, 1.5, 0.01);
     assertNear(poses.at(-1).z, 0.31);
-    assert.ok(me.character.plan.segments.length <= 2);
+    assert.ok(me.character.plan.segments.length <= 3);
   });
 
   it("stand still against a wall head on, and in a corner", () => {

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { DEFAULT_GAITS } from "../../src/movement/gait.ts";
+import { DEFAULT_GAITS, gaitOf } from "../../src/movement/gait.ts";
 import { endTimeOf } from "../../src/movement/plan.ts";
 import { planWalk } from "../../src/movement/walk.ts";
+import { ahead } from "../../src/world/geometry.ts";
 import { arena, assertNear, field, worldOf } from "../support/arena.ts";
 import { generateWorld } from "../support/generated-world.ts";
-import { angleBetween } from "../support/motion-judge.ts";
+import { angleBetween, assertPlan } from "../support/motion-judge.ts";
 import { at, level } from "../support/route-worlds.ts";
 
 const SOUTH = Math.PI / 2;
@@ -60,6 +61,16 @@ describe("a horse", () => {
     const plan = planWalk(world.terrain, DEFAULT_GAITS.mounts.horse, start, [{ x: 0.31, z: 28, surface: 0 }], false);
     assert.equal(halts(plan), 0);
     assert.ok(plan.segments[0].startSpeed > 8.9 && plan.segments.every(({ to }) => to.x === 0.31));
+  });
+
+  it("takes the whole time of a turn on however short a leg", () => {
+    const { me, world } = rider();
+    const { start } = me.character.plan;
+    for (let millimetres = 51; millimetres < 90; millimetres++) {
+      const to = { ...ahead(start, SOUTH + 0.7, millimetres / 1000), surface: 0 };
+      const gait = gaitOf(DEFAULT_GAITS, { mount: "horse", speedFactor: 0.1 });
+      assertPlan(gait, planWalk(world.terrain, gait, start, [to], false));
+    }
   });
 
   it("passes through a corner of its route that is only millimetres away", () => {
