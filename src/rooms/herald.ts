@@ -44,7 +44,8 @@ export class Herald {
 
   sendProgress(time: number): void {
     for (const resident of this.roster.residents.values()) {
-      if (!resident.wantsProgress || endTimeOf(resident.plan) <= this.progressAt) continue;
+      const { wantsProgress, plan } = resident;
+      if (!wantsProgress || plan.segments.length === 0 || endTimeOf(plan) <= this.progressAt) continue;
       this.sessions.of(resident)?.peer.send("progress", { ...this.room.area.movers.poseOf(resident, time), time });
     }
     this.progressAt = time;

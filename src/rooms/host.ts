@@ -4,7 +4,7 @@ import type { CharacterSave, Store } from "../storage/store.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Location } from "./atlas.ts";
 import { Batches } from "./batches.ts";
-import { Membership, sleep } from "./membership.ts";
+import { Membership, type MembershipOptions, sleep } from "./membership.ts";
 import { chooseProcess } from "./placement.ts";
 import { type Answer, type Bus, type Letter, Post } from "./post.ts";
 import { Region } from "./region.ts";
@@ -19,13 +19,9 @@ const RESERVE_MS = 2500;
 /** Allows for a teleport, which waits for another room in its turn. */
 const COMMAND_MS = 4000;
 
-export interface HostOptions {
+export interface HostOptions extends Omit<MembershipOptions, "onError"> {
   readonly game: Game;
-  readonly store: Store;
   readonly bus: Bus;
-  readonly clock: Clock;
-  /** Processes work together only if theirs are equal. */
-  readonly build: string;
   readonly roomIdleMs: number;
   readonly spreadAbove: number;
   /** Makes whatever carries a room's sockets, and the region inside it. */
@@ -48,11 +44,11 @@ export class Host implements Services {
   private isClosing = false;
 
   constructor(id: string, options: HostOptions, onLost: () => void) {
-    const { clock, store, bus, build, game } = options;
+    const { clock, store, bus, game } = options;
     this.options = options;
     this.store = store;
     this.membership = new Membership(
-      { store, clock, build, onError: game.onError },
+      { ...options, onError: game.onError },
       { id, players: () => this.players, onRenewed: () => this.onRenewed(), onLost },
     );
     this.clock = this.membership.guardedClock();

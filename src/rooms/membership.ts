@@ -1,8 +1,6 @@
 import type { Clock } from "../movement/clock.ts";
 import type { ProcessRow, Store } from "../storage/store.ts";
 
-/** Others may declare a process dead this long after its last renewal. */
-export const LEASE_MS = 5000;
 const RENEW_MS = 1000;
 /** A process stops acting this long before its lease ends, which covers any difference between clocks. */
 const SAFETY_MS = 1000;
@@ -14,6 +12,8 @@ export interface MembershipOptions {
   readonly clock: Clock;
   /** Processes work together only if theirs are equal. */
   readonly build: string;
+  /** Others may declare a process dead this long after its last renewal. */
+  readonly leaseMs: number;
   readonly onError: (error: unknown) => void;
 }
 
@@ -52,15 +52,15 @@ export class Membership {
 
   /** Waits out the leases of processes of another build, in case they are dead. */
   async join(): Promise<void> {
-    const { store, clock, build } = this.options;
-    const deadline = clock.now() + LEASE_MS + RENEW_MS;
+    const { store, clock, build, leaseMs } = this.options;
+    const deadline = clock.now() + leaseMs + RENEW_MS;
     for (;;) {
       await store.removeExpiredProcesses(clock.now());
       if ((await store.processes()).every((process) => process.build === build)) break;
       if (clock.now() > deadline) throw new Error(OTHER_BUILD);
       await sleep(clock, RENEW_MS / 2);
     }
-    await store.addProcess(this.id, build, clock.now() + LEASE_MS);
+    await store.addProcess(this.id, build, clock.now() + leaseMs);
     await this.renew();
     this.keepRenewing();
   }
@@ -117,9 +117,9 @@ export class Membership {
   }
 
   private async renew(): Promise<void> {
-    const { store, clock } = this.options;
+    const { store, clock, leaseMs } = this.options;
     const askedAt = clock.now();
-    const isAlive = await store.renewLease(this.id, askedAt + LEASE_MS, this.member.players());
+    const isAlive = await store.renewLease(this.id, askedAt + leaseMs, this.member.players());
     if (this.hasEnded) return;
     if (!isAlive) {
       this.end();
@@ -127,8 +127,8 @@ export class Membership {
       return;
     }
     // If the database was away, everyone's lease has run out, and the others are about to renew theirs too.
-    if (!this.isHeld && this.heldUntil > 0) this.reapFrom = clock.now() + LEASE_MS;
-    this.heldUntil = askedAt + LEASE_MS - SAFETY_MS;
+    if (!this.isHeld && this.heldUntil > 0) this.reapFrom = clock.now() + leaseMs;
+    this.heldUntil = askedAt + leaseMs - SAFETY_MS;
     for (const task of this.deferred.splice(0)) this.whenHeld(task);
 
     if (askedAt >= this.reapFrom) await store.removeExpiredProcesses(askedAt);

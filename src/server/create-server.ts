@@ -100,6 +100,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     clock,
     // Without Redis no other process could be reached, so none may be worked with.
     build: redisUrl ? hashOf([...atlas.maps.values()].map(({ hash }) => hash)) : randomText(9),
+    leaseMs: settings.leaseMs,
     roomIdleMs: settings.roomIdleMs,
     spreadAbove: settings.spreadAbove,
     newId: () => randomText(9),

@@ -27,6 +27,8 @@ export interface ServerOptions {
   readonly trustProxy?: number;
   /** A room starts in a neighbour's process until that has this many players; then in the emptiest. */
   readonly spreadAbove?: number;
+  /** How long a process may be silent before others take over its rooms. */
+  readonly leaseMs?: number;
   /** A room ends after being empty for this long. */
   readonly roomIdleMs?: number;
   /** How long `close` waits for the last saves. */
@@ -90,6 +92,7 @@ const Settings = z.strictObject({
     .default([]),
   trustProxy: z.coerce.number<number | string>().int().min(0).default(0),
   spreadAbove: z.int().min(0).default(1000),
+  leaseMs: z.int().min(3000).default(5000),
   roomIdleMs: z.int().min(0).default(30_000),
   stopWithinMs: z.int().min(0).default(5000),
   port: z.int().min(0).max(65535).default(2567),

@@ -36,7 +36,7 @@ describe("footfall serve", () => {
     const run = start([MAP, "--spawn", "3.5,4.5"]);
     const [, url, password] = await until(() => /(http:\/\/127\.0\.0\.1:\d+)\n.*password (\S+)\)/s.exec(run.stdout));
     assert.equal((await getAsOperator({ url }, "/metrics", {}, password)).status, 200);
-    const me = await connect(url, { name: "Ada" });
+    const me = await connect(url, { name: "Ada", rejoinMs: 0 });
     assert.deepEqual([me.pose().x, me.pose().z], [3.5, 4.5]);
     const told = new Promise((resolve) => me.once("disconnect", resolve));
     // A terminal signals the whole group, and npm passes the signal on as well.

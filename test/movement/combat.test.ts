@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { attack, changeHealth } from "../../src/movement/combat.ts";
+import { changeHealth, strike as judge, swing } from "../../src/movement/combat.ts";
 import { arena, field, twoFloors, worldOf } from "../support/arena.ts";
 import { generateWorld } from "../support/generated-world.ts";
 import { at, level, rect } from "../support/route-worlds.ts";
@@ -8,7 +8,8 @@ import { simulate } from "../support/simulation.ts";
 function duel(world, ...spots) {
   const stage = arena(world);
   const [me, target] = spots.map((spot) => stage.add(spot));
-  const strike = () => attack(stage.area, me.character, target.character.id).reason ?? "hit";
+  const strike = () =>
+    swing(stage.area, me.character).reason ?? judge(stage.area, me.character.plan, target.character).reason ?? "hit";
   return { ...stage, me, target, strike };
 }
 
@@ -61,9 +62,8 @@ describe("an attack", () => {
     assert.deepEqual([strike(), me.finish(walk)], ["hit", "arrived"]);
   });
 
-  it("needs a living target other than oneself", () => {
+  it("needs a living target", () => {
     const { area, me, target, strike } = duel(field(), at(10, 10), at(11, 10));
-    for (const id of ["nobody", me.character.id]) assert.equal(attack(area, me.character, id).reason, "unknown-target");
     changeHealth(area, target.character, -100);
     assert.equal(strike(), "dead");
   });

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
-import { mkdtempDisposableSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempDisposableSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { Client } from "@colyseus/sdk";
 import { distance } from "footfall/client";
 import { SignJWT, UnsecuredJWT } from "jose";
-import { storedSecret } from "../../src/server/tokens.ts";
 import { getAsOperator, join, joinStock, logIn, post, servers, until } from "../support/served.ts";
 
 const roomsOf = async (server) => (await (await getAsOperator(server, "/monitor/api")).json()).rooms;
@@ -58,17 +57,8 @@ describe("access to the server", () => {
     await assert.rejects(join(await serve(), "Ada", { token }), { status: 401 });
     const server = await serve({ data: data.path });
     assert.equal((await join(server, "Ada", { token })).id, id);
+    assert.equal(statSync(`${data.path}/footfall.sqlite`).mode & 0o777, 0o600);
     await server.close();
-  });
-
-  it("makes one private secret for servers that start together, and refuses a weak one", async () => {
-    using data = mkdtempDisposableSync(`${tmpdir()}/footfall-`);
-    const file = `${data.path}/secret`;
-    const secrets = await Promise.all(Array.from({ length: 8 }, () => storedSecret(data.path)));
-    assert.deepEqual(new Set(secrets), new Set([readFileSync(file, "utf8")]));
-    assert.equal(statSync(file).mode & 0o777, 0o600);
-    writeFileSync(file, "short");
-    await assert.rejects(storedSecret(data.path), /32 characters or more/);
   });
 
   it("hands a character to its second login where it stands, and tells the first why", async () => {

@@ -22,7 +22,8 @@ export const field = () =>
 /** A player and a watcher on links alike, with their clocks settled and their screens on. */
 export async function stage({ world = field(), seed = 1, roundTripMs = 200, jitter = 0, ...options } = {}) {
   const { at = START, prediction = true, frameMs = FRAME_MS } = options;
-  const sim = await simulate(world, { seed });
+  // Filming lets no promise run, so the lease is not renewed meanwhile.
+  const sim = await simulate(world, { seed, leaseMs: 3_600_000 });
   const me = await sim.join("me", { at, prediction, link: { roundTripMs, jitter }, clockOffsetMs: 12_345.6 });
   const watcher = await sim.join("watcher", { at, link: { roundTripMs, jitter }, clockOffsetMs: -86_400_000 });
   await sim.run(20 * (roundTripMs + 20));

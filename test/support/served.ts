@@ -57,7 +57,7 @@ export const getAsOperator = (server, path, headers = {}, password = PASSWORD) =
 
 export const logIn = async (server, name = "Ada") => (await post(server, "/login", { name })).json();
 
-export const join = (server, name = "Ada", options = {}) => connect(server.url, { name, ...options });
+export const join = (server, name = "Ada", options = {}) => connect(server.url, { name, rejoinMs: 0, ...options });
 
 /** A plain Colyseus client, which notes all that it is sent. */
 export async function joinStock(server, name = "Stock") {

@@ -10,7 +10,7 @@ import { DelayLine } from "../../src/sdk/delay-line.ts";
 import { gameApi } from "../../src/server/game-api.ts";
 import { Store } from "../../src/storage/store.ts";
 
-Encoder.BUFFER_SIZE = 64 * 1024;
+Encoder.BUFFER_SIZE = Math.max(Encoder.BUFFER_SIZE, 256 * 1024);
 
 /** What goes wrong between the processes and their services. Tests may change it at any time. */
 export const noFaults = () => ({
@@ -79,6 +79,7 @@ export class SimulatedProcess {
       bus: this.bus(),
       clock: this.clock,
       build: "simulated",
+      leaseMs: settings.leaseMs,
       roomIdleMs: settings.roomIdleMs,
       spreadAbove: settings.spreadAbove,
       newId: () => `process-${++counts.lives}`,

@@ -28,6 +28,7 @@ const DEFAULTS = {
   processes: 1,
   /** Neighbouring rooms go to different processes whenever there are several. */
   spreadAbove: 0,
+  leaseMs: 5000,
   roomIdleMs: 30_000,
   /** Whether clients note every message. */
   keepsLogs: true,
