@@ -3,9 +3,11 @@ import type { Ending } from "../movement/outcome.ts";
 import type { Pose } from "../movement/plan.ts";
 import { nextRequestId } from "../movement/request-id.ts";
 
-/** Together well under the server's limit, so that no use of this library gets a player dropped. */
+// Together under the server's limit, so that no way of moving gets a player dropped.
 const BURST = 120;
-const PER_SECOND = 100;
+const PER_SECOND = 50;
+/** A link that has stalled delivers all of these at once. */
+const MAX_UNANSWERED = 110;
 
 /** How a request ended, and where the server had the character then. */
 export interface MoveResult extends Ending {
@@ -15,6 +17,7 @@ export interface MoveResult extends Ending {
 interface Unsent {
   readonly send: (id: number) => void;
   readonly resolve: (result: MoveResult) => void;
+  readonly notBefore: number;
   cancel?: () => void;
 }
 
@@ -40,11 +43,8 @@ export class Outbox {
     if (this.isClosed) return Promise.resolve(this.result({ outcome: "disconnected" }));
     this.dropUnsent(displaces);
     return new Promise((resolve) => {
-      const request: Unsent = { send, resolve };
-      const due = Math.max(notBefore, this.allowedAt());
-      this.unsent = request;
-      if (due <= this.clock.now()) this.flush(request);
-      else request.cancel = this.clock.at(due, () => this.flush(request));
+      this.unsent = { send, resolve, notBefore };
+      this.sendWhenAllowed();
     });
   }
 
@@ -58,12 +58,21 @@ export class Outbox {
   settle(id: number, result: MoveResult): void {
     this.open.get(id)?.(result);
     this.open.delete(id);
+    this.sendWhenAllowed();
   }
 
   close(): void {
     this.isClosed = true;
     this.dropUnsent({ outcome: "disconnected" });
     for (const id of this.open.keys()) this.settle(id, this.result({ outcome: "disconnected" }));
+  }
+
+  private sendWhenAllowed(): void {
+    const request = this.unsent;
+    if (!request || request.cancel || this.open.size >= MAX_UNANSWERED) return;
+    const due = Math.max(request.notBefore, this.allowedAt());
+    if (due <= this.clock.now()) this.flush(request);
+    else request.cancel = this.clock.at(due, () => this.flush(request));
   }
 
   private allowedAt(): number {

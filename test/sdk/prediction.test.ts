@@ -133,6 +133,8 @@ describe("prediction", () => {
     const { own } = film(5000).at(-1);
     assert.equal(own.speed, 0);
     assertWithin(own.x - me.diagnostics().serverPose.x, 1.49, 1.51);
+    void me.steer(SOUTH);
+    assertNear(film(1000).at(-1).own, own);
   });
 
   it("is dropped at once when the request is refused", async () => {

@@ -115,7 +115,7 @@ export class OwnCharacter implements Character {
     const time = this.drawTime();
     // A stop halts the picture where it is, a little short, so that the answer can only move it forward.
     if (predicts && !jump && this.prediction.isStopping && this.track.halt(gait, time)) return;
-    const plan = predicts ? this.prediction.drawable(this.approved, gait) : this.prediction.certain(this.approved);
+    const plan = predicts ? this.prediction.expected(this.approved, gait) : this.prediction.certain(this.approved);
     if (jump) this.track.jumpTo(plan, gait);
     else this.track.follow(plan, gait, time);
   }

@@ -84,25 +84,19 @@ export class Prediction {
     return stop ? planUntil(approved, stop.shownAt) : approved;
   }
 
-  /** The expected plan, as far as it may be drawn. */
-  drawable(approved: Plan, gait: Gait): Plan {
-    const expected = this.expected(approved, gait);
-    const oldest = this.unanswered.find(({ input }) => input.kind !== "unknown");
-    return oldest ? planUntil(expected, oldest.shownAt + MAX_PREDICTION_MS) : expected;
-  }
-
-  /** What the server should make of the approved plan once it has every input. */
-  private expected(approved: Plan, gait: Gait): Plan {
+  /** What the server should make of the approved plan once it has every input, as far as that may be drawn. */
+  expected(approved: Plan, gait: Gait): Plan {
     const { terrain } = this.surroundings;
     const held = this.held?.input;
-    let plan =
-      held?.kind === "steer"
-        ? planSteering(terrain, gait, approved, held.steering, endTimeOf(approved) + MAX_PREDICTION_MS)
-        : approved;
+    const oldest = this.unanswered.find(({ input }) => input.kind !== "unknown");
+    const sureUntil = Math.min(held?.kind === "steer" ? endTimeOf(approved) : Infinity, oldest?.shownAt ?? Infinity);
+    const horizon = Math.floor(sureUntil + MAX_PREDICTION_MS);
+    let plan = held?.kind === "steer" ? planSteering(terrain, gait, approved, held.steering, horizon) : approved;
     let time = this.approvedAt;
     for (const [index, { input, startsAt }] of this.unanswered.entries()) {
       if (this.unanswered[index + 1]?.arrivesAt < startsAt) continue;
       time = Math.max(time, startsAt);
+      if (time >= horizon) break;
       const next = this.planFor(
         input,
         { start: takeOver(terrain, MEDIA[gait.medium], plan, time), segments: [] },
@@ -110,7 +104,7 @@ export class Prediction {
       );
       if (next) plan = splice(plan, next);
     }
-    return plan;
+    return planUntil(plan, horizon);
   }
 
   private planFor(input: Input, from: Plan, gait: Gait): Plan | undefined {
