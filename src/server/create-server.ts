@@ -5,6 +5,7 @@ import { RegionRoom, type RegionRoomOptions } from "../rooms/region-room.ts";
 import { systemClock } from "../sdk/system-clock.ts";
 import { type GameApi, gameApi } from "./game-api.ts";
 import { Gateway } from "./gateway.ts";
+import { guardedClock } from "./guarded-clock.ts";
 import { createApp } from "./http-app.ts";
 import { loginRoutes } from "./login-routes.ts";
 import { publishMap } from "./map-routes.ts";
@@ -64,7 +65,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     terrain: world.terrain,
     navigator: world.navigator,
     places: world.places,
-    clock: systemClock,
+    clock: guardedClock(systemClock, onError),
     gaits,
     spawnSpot,
     workers,

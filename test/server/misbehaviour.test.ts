@@ -68,18 +68,21 @@ describe("a client that misbehaves", () => {
   });
 });
 
-describe("a handler that throws", () => {
+describe("game code that throws", () => {
   const serve = servers();
 
-  it("is logged, and the room goes on", async () => {
-    const { log, lines } = recordingLog();
-    const server = await serve({ log });
-    const me = await join(server);
-    server.world.terrain.once("changing", () => {
-      throw new Error("a fault in game code");
+  const starts = { "in a handler": SPAWN, "in a timer, on arrival": { x: 5, z: 2.5 } };
+  for (const [where, spawn] of Object.entries(starts)) {
+    it(`${where} is logged, and the room goes on`, async () => {
+      const { log, lines } = recordingLog();
+      const server = await serve({ log, spawn });
+      const me = await join(server);
+      server.world.terrain.once("changing", () => {
+        throw new Error("a fault in game code");
+      });
+      void me.interact("gate");
+      await until(() => lines.some(({ err }) => err?.message === "a fault in game code"));
+      assert.equal((await me.moveTo({ x: 3, z: 2.5 })).outcome, "arrived");
     });
-    void me.interact("gate");
-    await until(() => lines.some(({ err }) => err?.message === "a fault in game code"));
-    assert.equal((await me.moveTo({ x: 3, z: 2.5 })).outcome, "arrived");
-  });
+  }
 });
