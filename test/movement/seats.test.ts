@@ -50,6 +50,17 @@ describe("a seat", () => {
     assert.deepEqual([me.finish(request), me.character.seat], ["rejected out-of-reach", undefined]);
   });
 
+  it("is not used by someone whose next goal is being searched for", () => {
+    const { add, run } = arena(worldOf([level(["........", "####....", "........"])], { things: [seat(at(7, 0))] }), {
+      slow: true,
+    });
+    const me = add(at(0, 0));
+    const request = me.interact("chair");
+    run(200);
+    me.move(at(0, 2));
+    assert.deepEqual([me.finish(request), me.character.seat], ["replaced", undefined]);
+  });
+
   it("upstairs is reached by the stairs, and stood up from at that height", () => {
     const me = arena(twoFloors({ things: [seat(at(2, 2, 1))] })).add(at(2, 2));
     const request = me.interact("chair");
