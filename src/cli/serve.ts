@@ -1,7 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError } from "commander";
 import type { RequestHandler } from "express";
-import { loadWorld } from "../maps/load-world.ts";
 import type { Point } from "../world/geometry.ts";
 import { blockedLayerOption } from "./map-options.ts";
 
@@ -49,6 +48,7 @@ async function serve(
   { blockedLayer, latency, ...flags }: ServeFlags,
   page?: RequestHandler,
 ): Promise<void> {
+  const { loadWorld } = await import("../maps/load-world.ts");
   const world = await loadWorld(map, { blockedLayer });
   // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
   const { createServer } = await import("../server/create-server.ts");

@@ -36,6 +36,12 @@ export const unpack = ({ x, z, width, depth, unpackGids }: PackedChunk): Chunk =
 export const gidsIn = (bytes: Buffer): Uint32Array =>
   new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / GID_BYTES);
 
+/** Frees an unpacked array at once. Left to the collector, a large world's would pile up by tens of megabytes. */
+export function discard({ buffer, length }: Uint32Array): void {
+  // Smaller ones may be part of Node's pool of buffers.
+  if (length * GID_BYTES > Buffer.poolSize) (buffer as ArrayBuffer).transfer(0);
+}
+
 /** Tells zlib how much to expect, so that it unpacks into one buffer, and no more than that. */
 export const unpackingTo = (cells: number): { chunkSize: number; maxOutputLength: number } => ({
   chunkSize: cells * GID_BYTES + constants.Z_MIN_CHUNK,
@@ -137,6 +143,7 @@ export function forEachTile(
         if (gids[index] !== 0) visit(x, z, gids[index]);
       }
     }
+    discard(gids);
   }
 }
 

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { MEDIA } from "../world/cells.ts";
+import { MEDIA, type MediumName } from "../world/cells.ts";
 import { isNamed } from "./authoring/conventions.ts";
 import { interpretMap, type MapContents } from "./authoring/interpret.ts";
 import type { MapOptions } from "./authoring/marks.ts";
@@ -38,7 +38,12 @@ export async function loadWorlds(path: string, options: MapOptions = {}): Promis
 
 function prepare(map: MapFile): World {
   const world = new World(map);
-  world.navigator.prepare();
+  // The tables for a way of travel that the map does not offer wait for their first use.
+  const mounts = map.blueprint.things.flatMap((thing) => (thing.kind === "mount" ? thing.mount : []));
+  const others: MediumName[] = [];
+  if (mounts.some((mount) => mount !== "boat")) others.push("outdoors");
+  if (mounts.some((mount) => mount !== "horse")) others.push("water");
+  world.navigator.prepare(others);
   return world;
 }
 

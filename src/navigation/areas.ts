@@ -9,6 +9,10 @@ export const NO_AREA = -1;
 const JOINS_PER_SIDE = SECTOR_SIZE / 2;
 const UNLABELLED = 255;
 
+// Scratch for the sector that is being labelled: its free cells as a word of bits to a row, and its labels.
+const free = new Int32Array(SECTOR_SIZE);
+const found = new Uint8Array(SECTOR_SIZE * SECTOR_SIZE);
+
 /**
  * The connected areas of one surface, with every doorway counted as a wall so that doors change nothing here.
  * Each 16 × 16 sector is split into *pieces*, and pieces that touch make an area: an edit redoes one sector.
@@ -20,8 +24,11 @@ export class Areas {
   readonly surface: Surface;
   private readonly medium: Medium;
   private readonly doorways = new Map<number, Point[]>();
-  /** For each cell, its piece within its sector, from 1; 0 when blocked. */
-  private readonly labels: Uint8Array;
+  /**
+   * By sector, and row by row within it: each cell's piece, from 1; 0 when blocked. Most sectors have one piece and
+   * no doorway, so their cells tell as much, and they go without.
+   */
+  private readonly labels: (Uint8Array | undefined)[];
   private readonly pieceCounts: Uint8Array;
   /** For each sector's east side and then its south side: pairs of labels that touch, a byte each. */
   private readonly joins: Uint16Array;
@@ -35,7 +42,7 @@ export class Areas {
     this.columns = Math.ceil(surface.width / SECTOR_SIZE);
     this.rows = Math.ceil(surface.depth / SECTOR_SIZE);
     const sectors = this.columns * this.rows;
-    this.labels = new Uint8Array(surface.width * surface.depth);
+    this.labels = new Array(sectors).fill(undefined);
     this.pieceCounts = new Uint8Array(sectors);
     this.joins = new Uint16Array(sectors * 2 * JOINS_PER_SIDE);
     this.firstPieces = new Int32Array(sectors + 1);
@@ -48,8 +55,9 @@ export class Areas {
   /** The id of a cell's area, or NO_AREA. Ids last until {@link refresh} says otherwise. */
   at(x: number, z: number): number {
     if (!contains(this.surface, { x, z })) return NO_AREA;
-    const label = this.labels[indexOf(this.surface, x, z)];
-    return label === 0 ? NO_AREA : this.areaOfPiece[this.firstPieces[this.sectorAt(x, z)] + label - 1];
+    const sector = this.sectorAt(x, z);
+    const label = this.labelAt(sector, x - this.surface.x, z - this.surface.z);
+    return label === 0 ? NO_AREA : this.areaOfPiece[this.firstPieces[sector] + label - 1];
   }
 
   cellsOf(sector: number): Rect {
@@ -72,9 +80,9 @@ export class Areas {
     for (let sector = 0; sector < this.pieceCounts.length; sector++) {
       counts.fill(0, 0, this.pieceCounts[sector] + 1);
       const { x, z, width, depth } = this.cellsOf(sector);
-      for (let row = z; row < z + depth; row++) {
-        const first = indexOf(this.surface, x, row);
-        for (let index = first; index < first + width; index++) counts[this.labels[index]]++;
+      const [west, north] = [x - this.surface.x, z - this.surface.z];
+      for (let row = north; row < north + depth; row++) {
+        for (let column = west; column < west + width; column++) counts[this.labelAt(sector, column, row)]++;
       }
       for (let label = 1; label <= this.pieceCounts[sector]; label++) {
         visit(sector, this.areaOfPiece[this.firstPieces[sector] + label - 1], counts[label]);
@@ -104,43 +112,33 @@ export class Areas {
     return (((z - this.surface.z) / SECTOR_SIZE) | 0) * this.columns + (((x - this.surface.x) / SECTOR_SIZE) | 0);
   }
 
+  /** Of a cell in the sector, counted from the surface's corner. */
+  private labelAt(sector: number, column: number, row: number): number {
+    const labels = this.labels[sector];
+    if (labels) return labels[(row % SECTOR_SIZE) * SECTOR_SIZE + (column % SECTOR_SIZE)];
+    return Number((this.surface.cells[row * this.surface.width + column] & this.medium.mask) === this.medium.want);
+  }
+
   /** Returns whether the number of pieces changed. */
   private label(sector: number): boolean {
-    const { surface, labels } = this;
+    const { surface } = this;
+    const { cells } = surface;
     const { mask, want } = this.medium;
     const { x, z, width, depth } = this.cellsOf(sector);
-    const corner = indexOf(surface, x, z);
-    const free = new Array<number>(depth);
+    free.fill(0);
     for (let row = 0; row < depth; row++) {
-      const first = corner + row * surface.width;
+      const first = indexOf(surface, x, z + row);
       let bits = 0;
-      for (let column = 0; column < width; column++) {
-        bits |= Number((surface.cells[first + column] & mask) === want) << column;
-        labels[first + column] = 0;
-      }
+      for (let column = 0; column < width; column++) bits |= Number((cells[first + column] & mask) === want) << column;
       free[row] = bits;
     }
-    for (const doorway of this.doorways.get(sector) ?? []) free[doorway.z - z] &= ~(1 << (doorway.x - x));
+    const doorways = this.doorways.get(sector);
+    for (const doorway of doorways ?? []) free[doorway.z - z] &= ~(1 << (doorway.x - x));
 
+    found.fill(0);
     let count = 0;
-    // Takes the runs of free cells that touch `seeds`, and then whatever touches those.
-    const flood = (row: number, seeds: number): void => {
-      let run = seeds & free[row];
-      if (run === 0) return;
-      for (let before = 0; before !== run; run |= ((run << 1) | (run >> 1)) & free[row]) before = run;
-      free[row] &= ~run;
-      for (let rest = run; rest !== 0; rest &= rest - 1) {
-        labels[corner + row * surface.width + 31 - Math.clz32(rest & -rest)] = count;
-      }
-      if (row + 1 < depth) flood(row + 1, run);
-      if (row > 0) flood(row - 1, run);
-    };
-    for (let row = 0; row < depth; row++) {
-      while (free[row] !== 0) {
-        count++;
-        flood(row, free[row] & -free[row]);
-      }
-    }
+    for (let row = 0; row < depth; row++) while (free[row] !== 0) flood(row, free[row] & -free[row], ++count);
+    this.labels[sector] = count > 1 || doorways ? found.slice() : undefined;
     const changed = count !== this.pieceCounts[sector];
     this.pieceCounts[sector] = count;
     return changed;
@@ -152,19 +150,27 @@ export class Areas {
     const { x, z, width, depth } = this.cellsOf(sector);
     const eastCells = x + width < surface.x + surface.width ? depth : 0;
     const southCells = z + depth < surface.z + surface.depth ? width : 0;
-    const east = this.joinSide(2 * sector, indexOf(surface, x + width - 1, z), eastCells, surface.width, 1);
-    const south = this.joinSide(2 * sector + 1, indexOf(surface, x, z + depth - 1), southCells, 1, surface.width);
+    const [west, north] = [x - surface.x, z - surface.z];
+    const east = this.joinSide(2 * sector, west + width - 1, north, eastCells);
+    const south = this.joinSide(2 * sector + 1, west, north + depth - 1, southCells);
     return east || south;
   }
 
-  private joinSide(side: number, first: number, cells: number, along: number, across: number): boolean {
-    const { labels, joins } = this;
+  /** The side starts at a cell that is counted from the surface's corner. */
+  private joinSide(side: number, column: number, row: number, cells: number): boolean {
+    const { joins } = this;
+    const sector = side >> 1;
+    const southward = side & 1;
+    const eastward = 1 - southward;
+    const neighbour = sector + eastward + southward * this.columns;
     let changed = false;
     let next = side * JOINS_PER_SIDE;
     let last = 0;
-    for (let index = first; index < first + cells * along; index += along) {
-      const pair = (labels[index] << 8) | labels[index + across];
-      if (labels[index] === 0 || labels[index + across] === 0 || pair === last) continue;
+    for (let along = 0; along < cells; along++, column += southward, row += eastward) {
+      const here = this.labelAt(sector, column, row);
+      const there = this.labelAt(neighbour, column + eastward, row + southward);
+      const pair = (here << 8) | there;
+      if (here === 0 || there === 0 || pair === last) continue;
       changed ||= joins[next] !== pair;
       joins[next++] = last = pair;
     }
@@ -199,4 +205,15 @@ export class Areas {
     for (let piece = 0; piece < parents.length; piece++) parents[piece] = parents[parents[piece]];
     this.areaOfPiece = parents;
   }
+}
+
+/** Moves from `free` to `found` the runs of cells in a row that touch `seeds`, and then whatever touches those. */
+function flood(row: number, seeds: number, label: number): void {
+  let run = seeds & free[row];
+  if (run === 0) return;
+  for (let before = 0; before !== run; run |= ((run << 1) | (run >> 1)) & free[row]) before = run;
+  free[row] &= ~run;
+  for (let rest = run; rest !== 0; rest &= rest - 1) found[row * SECTOR_SIZE + 31 - Math.clz32(rest & -rest)] = label;
+  if (row + 1 < SECTOR_SIZE) flood(row + 1, run, label);
+  if (row > 0) flood(row - 1, run, label);
 }

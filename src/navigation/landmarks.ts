@@ -28,6 +28,11 @@ export class Landmarks {
   private readonly scale: number;
   private targetEntry = 0;
 
+  /** False for a ground that is too large to have any. */
+  static fitOn({ width, depth }: Rect): boolean {
+    return width * depth * MIN_LANDMARKS <= MAX_TABLE_ENTRIES;
+  }
+
   /** Covers what can be reached from `seed`. Gives nothing when the tables would be too large. */
   static build(surfaces: ReadonlySet<Surface>, medium: Medium, seed: Point): Landmarks | undefined {
     const area = grow([...surfaces].reduce<Rect>(union, [...surfaces][0]), 1);

@@ -5,6 +5,7 @@ import type { Position, Spot } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
 import { Budget } from "./budget.ts";
 import { fallbackFor } from "./fallback.ts";
+import { Landmarks } from "./landmarks.ts";
 import { findLargestArea, type GroundArea } from "./largest-area.ts";
 import type { Route, RouteQuery } from "./route.ts";
 import { Router } from "./router.ts";
@@ -55,16 +56,16 @@ export class Navigator {
   /**
    * Builds now what routes would build on first use, and the landmarks that speed up long routes on land.
    * Call it again to get back landmarks that an edit made unsafe; otherwise a second call costs next to nothing.
+   * Land is always prepared; `others` are the other media to prepare.
    */
-  prepare(): void {
+  prepare(others: readonly MediumName[] = ["outdoors", "water"]): void {
     const land = this.routerFor("land");
     for (const { id, dungeon } of this.terrain.surfaces) {
       land.prepareSurface(id);
       if (dungeon !== undefined) continue;
-      this.routerFor("outdoors").prepareSurface(id);
-      this.routerFor("water").prepareSurface(id);
+      for (const medium of others) this.routerFor(medium).prepareSurface(id);
     }
-    const seed = this.largestArea()?.randomSpot(() => 0);
+    const seed = Landmarks.fitOn(this.terrain.surfaces[0]) && this.largestArea()?.randomSpot(() => 0);
     if (seed) land.prepareLandmarks(seed);
   }
 

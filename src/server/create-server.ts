@@ -53,7 +53,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const tokens = new Tokens(settings.secret ?? (settings.data ? await storedSecret(settings.data) : randomText(32)));
   const map = await publishMap(world, gaits);
 
-  const workers = new SearchPool(world.terrain, { ...settings.search, onError });
+  const workers = new SearchPool([world.terrain], { ...settings.search, onError });
   cleanup.defer(() => workers.close());
   await workers.ready();
 
@@ -68,7 +68,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     clock: guardedClock(systemClock, onError),
     gaits,
     spawnSpot,
-    workers,
+    workers: workers.serviceFor(world.terrain),
     inlineBudget: settings.search.inlineBudget,
     tickMs: settings.tickMs,
     poseRefreshMs: settings.poseRefreshMs,

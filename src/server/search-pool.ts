@@ -1,11 +1,15 @@
 import { availableParallelism } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Route, RouteQuery, SearchService } from "../navigation/route.ts";
+import type { Route, SearchService } from "../navigation/route.ts";
 import { distance } from "../world/geometry.ts";
 import type { Change, Terrain } from "../world/terrain.ts";
 import { SearchThread } from "./search-thread.ts";
+import type { Search } from "./search-worker.ts";
 
 const MAX_THREADS = 4;
+/** Every thread has tables of its own. Past this many cells in all maps, they would be most of the server's memory. */
+const FRUGAL_CELLS = 2048 * 4096;
+const MAX_FRUGAL_THREADS = 2;
 const MAX_WAITING = 128;
 const MAX_WAIT_MS = 100;
 const RESTART_PAUSE_MS = 1000;
@@ -13,7 +17,7 @@ const RESTART_PAUSE_MS = 1000;
 const MAX_CLICK_DISTANCE = 128;
 
 export interface SearchPoolOptions {
-  /** By default one for each core, and at most 4. */
+  /** By default one for each core, and at most 4, or 2 for huge maps. */
   readonly threads?: number;
   readonly maxWaiting?: number;
   readonly maxWaitMs?: number;
@@ -22,16 +26,21 @@ export interface SearchPoolOptions {
 }
 
 interface Job {
-  readonly query: RouteQuery;
+  readonly search: Search;
   readonly isJourney: boolean;
   timer?: NodeJS.Timeout;
   /** Only the first answer counts. */
   answer(result: Route | "busy"): void;
 }
 
-/** Runs searches on worker threads. Clicks go before journeys, and journeys never take the last of several threads. */
-export class SearchPool implements SearchService {
-  private readonly terrain: Terrain;
+/**
+ * Runs the searches of all of a game's maps on worker threads.
+ * Clicks go before journeys, and journeys never take the last of several threads.
+ */
+export class SearchPool {
+  private readonly terrains: readonly Terrain[];
+  /** By map. */
+  private readonly followers: readonly ((change: Change) => void)[];
   private readonly maxWaiting: number;
   private readonly maxWaitMs: number;
   private readonly onError: (error: unknown) => void;
@@ -43,21 +52,27 @@ export class SearchPool implements SearchService {
   private runningJourneys = 0;
   private isClosed = false;
 
-  constructor(terrain: Terrain, options: SearchPoolOptions = {}) {
-    const { threads = Math.min(MAX_THREADS, availableParallelism()), onError = () => {} } = options;
+  constructor(terrains: readonly Terrain[], options: SearchPoolOptions = {}) {
+    const levels = terrains.flatMap((terrain) => terrain.blueprint.levels);
+    const isFrugal = levels.reduce((sum, { cells }) => sum + cells.length, 0) > FRUGAL_CELLS;
+    const {
+      threads = Math.min(isFrugal ? MAX_FRUGAL_THREADS : MAX_THREADS, availableParallelism()),
+      onError = () => {},
+    } = options;
     if (!Number.isInteger(threads) || threads < 1) {
       throw new RangeError(`A search pool needs a whole number of threads, at least 1, but got ${threads}.`);
     }
-    this.terrain = terrain;
+    this.terrains = terrains;
     this.maxWaiting = options.maxWaiting ?? MAX_WAITING;
     this.maxWaitMs = options.maxWaitMs ?? MAX_WAIT_MS;
     this.onError = (error) => {
       if (!this.isClosed) onError(error);
     };
-    this.threads = Array.from({ length: threads }, () => new SearchThread(terrain, this.onError));
+    this.threads = Array.from({ length: threads }, () => new SearchThread(terrains, isFrugal, this.onError));
     this.started = Promise.all(this.threads.map((thread) => thread.run().finally(() => this.release(thread))));
     this.started.catch(this.onError);
-    terrain.on("changed", this.follow);
+    this.followers = terrains.map((_, map) => (change) => this.follow(map, change));
+    for (const [map, terrain] of terrains.entries()) terrain.on("changed", this.followers[map]);
   }
 
   /** Resolves when every thread has built its tables. Until then searches wait, and may be answered `busy`. */
@@ -70,14 +85,20 @@ export class SearchPool implements SearchService {
     return this.clicks.size + this.journeys.size;
   }
 
-  /** The search sees every edit made before this call. An abort answers `busy` at once, and lets a worker finish. */
-  search(query: RouteQuery, signal: AbortSignal): Promise<Route | "busy"> {
+  /** A search sees every edit made before it is asked for. An abort answers `busy` at once, and lets a worker finish. */
+  serviceFor(terrain: Terrain): SearchService {
+    const map = this.terrains.indexOf(terrain);
+    if (map < 0) throw new RangeError("The search pool was not given this terrain.");
+    return { search: (query, signal) => this.enqueue({ map, query }, signal) };
+  }
+
+  private enqueue(search: Search, signal: AbortSignal): Promise<Route | "busy"> {
     if (signal.aborted || this.isClosed) return Promise.resolve("busy");
     const { promise, resolve } = Promise.withResolvers<Route | "busy">();
     const refuse = (): void => job.answer("busy");
     const job: Job = {
-      query,
-      isJourney: this.isJourney(query),
+      search,
+      isJourney: this.isJourney(search),
       answer: (result) => {
         this.dequeue(job);
         signal.removeEventListener("abort", refuse);
@@ -96,15 +117,15 @@ export class SearchPool implements SearchService {
   /** Stops the threads. Searches that are waiting or running are answered `busy`. */
   async close(): Promise<void> {
     this.isClosed = true;
-    this.terrain.off("changed", this.follow);
+    for (const [map, terrain] of this.terrains.entries()) terrain.off("changed", this.followers[map]);
     for (const job of [...this.clicks, ...this.journeys]) job.answer("busy");
     await Promise.all(this.threads.map((thread) => thread.close()));
   }
 
-  private readonly follow = ({ edit }: Change): void => {
-    for (const thread of this.threads) thread.note(edit);
+  private follow(map: number, { edit }: Change): void {
+    for (const thread of this.threads) thread.note(map, edit);
     this.dispatch();
-  };
+  }
 
   private dispatch(): void {
     if (this.isClosed) return;
@@ -128,7 +149,7 @@ export class SearchPool implements SearchService {
     this.idle.delete(thread);
     this.dequeue(job);
     if (job.isJourney) this.runningJourneys++;
-    const route = await thread.run(job.query).catch(this.onError);
+    const route = await thread.run(job.search).catch(this.onError);
     job.answer(route || "busy");
     if (job.isJourney) this.runningJourneys--;
     this.release(thread);
@@ -156,8 +177,8 @@ export class SearchPool implements SearchService {
     this.queueOf(job).delete(job);
   }
 
-  private isJourney({ from, to }: RouteQuery): boolean {
-    const { surfaces } = this.terrain;
+  private isJourney({ map, query: { from, to } }: Search): boolean {
+    const { surfaces } = this.terrains[map];
     return surfaces[from.surface]?.floor !== surfaces[to.surface]?.floor || distance(from, to) > MAX_CLICK_DISTANCE;
   }
 }

@@ -25,7 +25,7 @@ const generateNew = (size: string, seed: number) =>
 describe("footfall generate", () => {
   for (const [size, seed] of [
     ["64x64", 1],
-    ["700x65", 2],
+    ["254x70", 5],
     ["601x530", 3],
   ] as const) {
     it(`makes a sound and connected world of ${size}`, async () => {

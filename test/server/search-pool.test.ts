@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { Navigator } from "../../src/navigation/navigator.ts";
 import { SearchPool } from "../../src/server/search-pool.ts";
 import { seededRandom } from "../../src/world/random.ts";
+import { Terrain } from "../../src/world/terrain.ts";
 import { at, door, flight, level, openRows, rect, terrainOf } from "../support/route-worlds.ts";
 
 const CLICK = { from: at(0, 0), to: at(6, 0), medium: "land" };
@@ -17,7 +18,7 @@ describe("the search pool", () => {
   const noteWorker = (worker) => workers.push(worker);
 
   async function start(options = {}) {
-    pool = new SearchPool(terrain, { threads: 1, maxWaitMs: 20_000, ...options });
+    pool = new SearchPool([terrain], { threads: 1, maxWaitMs: 20_000, ...options });
     await pool.ready();
   }
 
@@ -40,7 +41,7 @@ describe("the search pool", () => {
   it("finds the same routes as the calling thread", async () => {
     await start();
     for (const query of [CLICK, JOURNEY]) {
-      assert.deepEqual(await pool.search(query, never()), new Navigator(terrain).route(query));
+      assert.deepEqual(await pool.serviceFor(terrain).search(query, never()), new Navigator(terrain).route(query));
     }
   });
 
@@ -49,9 +50,23 @@ describe("the search pool", () => {
     await start({ threads: 2 });
     for (const open of [false, true, false]) {
       if (terrain.door("gate").open !== open) setGate(terrain, open);
-      const routes = await Promise.all([pool.search(CLICK, never()), pool.search(CLICK, never())]);
+      const routes = await Promise.all([
+        pool.serviceFor(terrain).search(CLICK, never()),
+        pool.serviceFor(terrain).search(CLICK, never()),
+      ]);
       for (const route of routes) assert.equal(route.outcome, open ? "arrived" : "partial");
     }
+  });
+
+  it("serves several maps on one thread, each with its own edits", async () => {
+    const twin = new Terrain(terrain.blueprint);
+    pool = new SearchPool([terrain, twin], { threads: 1, maxWaitMs: 20_000 });
+    await pool.ready();
+    setGate(twin, false);
+    setGate(terrain, true);
+    const routes = await Promise.all([terrain, twin].map((map) => pool.serviceFor(map).search(CLICK, never())));
+    assert.deepEqual([routes.map((route) => route.outcome), workers.length], [["arrived", "partial"], 1]);
+    assert.throws(() => pool.serviceFor(new Terrain(terrain.blueprint)), /not given this terrain/);
   });
 
   it("keeps the order of many overlapping edits", async () => {
@@ -59,9 +74,9 @@ describe("the search pool", () => {
     for (let width = 1; width <= 600; width++) {
       terrain.apply({ kind: "solid", surface: 0, area: rect(4, 1, width), solid: width % 2 === 1 });
     }
-    assert.equal((await pool.search(CLICK, never())).outcome, "arrived");
+    assert.equal((await pool.serviceFor(terrain).search(CLICK, never())).outcome, "arrived");
     terrain.apply({ kind: "solid", surface: 0, area: rect(4, 1, 599), solid: true });
-    assert.equal((await pool.search(CLICK, never())).reason, "no-route");
+    assert.equal((await pool.serviceFor(terrain).search(CLICK, never())).reason, "no-route");
   });
 
   it("rebuilds landmarks that an edit has spoilt", async () => {
@@ -78,14 +93,14 @@ describe("the search pool", () => {
     assert.equal(new Navigator(terrain).route(query).reason, "search-limit");
     let route;
     for (const end = Date.now() + 10_000; route?.outcome !== "arrived" && Date.now() < end; ) {
-      route = await pool.search(query, never());
+      route = await pool.serviceFor(terrain).search(query, never());
     }
     assert.equal(route.outcome, "arrived");
   });
 
   it("answers busy past 128 waiting searches", async () => {
     await start();
-    const searches = Array.from({ length: 131 }, () => pool.search(CLICK, never()));
+    const searches = Array.from({ length: 131 }, () => pool.serviceFor(terrain).search(CLICK, never()));
     assert.equal(pool.waiting, 128);
     const refused = (await Promise.all(searches)).flatMap((result, index) => (result === "busy" ? [index] : []));
     assert.deepEqual(refused, [129, 130]);
@@ -94,8 +109,8 @@ describe("the search pool", () => {
 
   it("answers busy when a search has waited too long", async () => {
     // No thread starts within a millisecond.
-    pool = new SearchPool(terrain, { threads: 1, maxWaitMs: 1 });
-    assert.equal(await pool.search(CLICK, never()), "busy");
+    pool = new SearchPool([terrain], { threads: 1, maxWaitMs: 1 });
+    assert.equal(await pool.serviceFor(terrain).search(CLICK, never()), "busy");
     assert.equal(pool.waiting, 0);
   });
 
@@ -103,16 +118,24 @@ describe("the search pool", () => {
     await start({ maxWaiting: 3 });
     const order = [];
     const search = async (name, query) =>
-      order.push(await pool.search(query, never()).then((r) => (r.outcome ? name : `${name} ${r}`)));
+      order.push(
+        await pool
+          .serviceFor(terrain)
+          .search(query, never())
+          .then((r) => (r.outcome ? name : `${name} ${r}`)),
+      );
     await Promise.all([...["a", "b", "c", "d"].map((name) => search(name, JOURNEY)), search("click", CLICK)]);
     assert.deepEqual(order, ["d busy", "a", "click", "b", "c"]);
   });
 
   it("keeps a thread free of journeys", async () => {
     await start({ threads: 2 });
-    const searches = [pool.search(JOURNEY, never()), pool.search(JOURNEY, never())];
+    const searches = [
+      pool.serviceFor(terrain).search(JOURNEY, never()),
+      pool.serviceFor(terrain).search(JOURNEY, never()),
+    ];
     assert.equal(pool.waiting, 1);
-    searches.push(pool.search(CLICK, never()));
+    searches.push(pool.serviceFor(terrain).search(CLICK, never()));
     assert.equal(pool.waiting, 1);
     for (const route of await Promise.all(searches)) assert.equal(route.outcome, "arrived");
   });
@@ -120,20 +143,27 @@ describe("the search pool", () => {
   it("answers busy to an abort, frees its place and keeps the worker", async () => {
     await start();
     const controller = new AbortController();
-    const searches = [pool.search(CLICK, controller.signal), pool.search(CLICK, controller.signal)];
+    const searches = [
+      pool.serviceFor(terrain).search(CLICK, controller.signal),
+      pool.serviceFor(terrain).search(CLICK, controller.signal),
+    ];
     controller.abort();
     assert.equal(pool.waiting, 0);
-    assert.deepEqual(await Promise.all([...searches, pool.search(CLICK, controller.signal)]), ["busy", "busy", "busy"]);
-    assert.equal((await pool.search(CLICK, never())).outcome, "arrived");
+    assert.deepEqual(await Promise.all([...searches, pool.serviceFor(terrain).search(CLICK, controller.signal)]), [
+      "busy",
+      "busy",
+      "busy",
+    ]);
+    assert.equal((await pool.serviceFor(terrain).search(CLICK, never())).outcome, "arrived");
     assert.equal(workers.length, 1);
   });
 
   it("replaces a worker that dies while idle, edits and all", async () => {
     await start();
     setGate(terrain, false);
-    await pool.search(CLICK, never());
+    await pool.serviceFor(terrain).search(CLICK, never());
     await workers[0].terminate();
-    assert.equal((await pool.search(CLICK, never())).door, "gate");
+    assert.equal((await pool.serviceFor(terrain).search(CLICK, never())).door, "gate");
   });
 
   it("answers busy for a worker that dies with a search, reports it and carries on", async () => {
@@ -144,23 +174,23 @@ describe("the search pool", () => {
     workers[0].terminate();
     // Holds this thread until the worker is surely gone, so that the search is sent to a dead one.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
-    assert.equal(await pool.search(CLICK, never()), "busy");
+    assert.equal(await pool.serviceFor(terrain).search(CLICK, never()), "busy");
     await exited;
     assert.equal(errors.length, 1);
-    assert.equal((await pool.search(CLICK, never())).door, "gate");
+    assert.equal((await pool.serviceFor(terrain).search(CLICK, never())).door, "gate");
   });
 
   it("answers busy to waiting and later searches once closed", async () => {
     await start();
-    pool.search(CLICK, never());
-    const waiting = pool.search(CLICK, never());
+    pool.serviceFor(terrain).search(CLICK, never());
+    const waiting = pool.serviceFor(terrain).search(CLICK, never());
     await pool.close();
-    assert.deepEqual([await waiting, await pool.search(CLICK, never())], ["busy", "busy"]);
+    assert.deepEqual([await waiting, await pool.serviceFor(terrain).search(CLICK, never())], ["busy", "busy"]);
     assert.equal(terrain.listenerCount("changed"), 0);
   });
 
   it("refuses to start without threads", async () => {
     await start();
-    assert.throws(() => new SearchPool(terrain, { threads: 0 }), /at least 1, but got 0/);
+    assert.throws(() => new SearchPool([terrain], { threads: 0 }), /at least 1, but got 0/);
   });
 });

@@ -1,14 +1,15 @@
-import { between, distance, lerp, type Point, type Rect } from "../../world/geometry.ts";
+import { between, distance, grow, lerp, nearestIn, type Point, type Rect } from "../../world/geometry.ts";
 import type { Random } from "../../world/random.ts";
 import { shapeOf } from "../shapes.ts";
 import { smoothstep } from "./chance.ts";
 import type { Nature } from "./nature.ts";
+import { findStrandedLand } from "./stranded.ts";
 
 export interface Road {
   /** About a metre apart. */
   readonly points: readonly Point[];
   readonly bounds: Rect;
-  /** Two of the crossroads. */
+  /** The crossroads that it ends at. A track that only bridges the way to stranded land has one. */
   readonly ends: readonly Point[];
 }
 
@@ -63,11 +64,17 @@ export function planRoads(bounds: Rect, nature: Nature, random: Random): RoadNet
     parents[rootOf(from)] = rootOf(to);
     roads.push({ points, bounds: shapeOf("polyline", points), ends: [crossroads[from], crossroads[to]] });
   }
+  const reached = [...crossroads, ...roads.flatMap((road) => road.points)];
+  for (const heart of findStrandedLand(bounds, nature.shore, reached)) {
+    const nearest = crossroads.reduce((a, b) => (distance(b, heart) < distance(a, heart) ? b : a));
+    const points = wind(nearest, heart, nature).map((point) => nearestIn(grow(bounds, -2), point));
+    roads.push({ points, bounds: shapeOf("polyline", points), ends: [nearest] });
+  }
   return { crossroads, roads };
 }
 
 function wind(from: Point, to: Point, { bends: [eastward, southward] }: Nature): Point[] {
-  const steps = Math.ceil(distance(from, to));
+  const steps = Math.ceil(distance(from, to)) || 1;
   return Array.from({ length: steps + 1 }, (_, step) => {
     const { x, z } = between(from, to, step / steps);
     const reach = MAX_BEND_M * smoothstep(0, 40, Math.min(step, steps - step));

@@ -1,7 +1,17 @@
 import { hash } from "node:crypto";
 import { gunzipSync, inflateSync, zstdDecompressSync } from "node:zlib";
 import type { Rect } from "../../world/geometry.ts";
-import { GID_BYTES, gidsIn, idsIn, PACKED_SIDE, type PackedChunk, pack, renumber, unpackingTo } from "../chunks.ts";
+import {
+  discard,
+  GID_BYTES,
+  gidsIn,
+  idsIn,
+  PACKED_SIDE,
+  type PackedChunk,
+  pack,
+  renumber,
+  unpackingTo,
+} from "../chunks.ts";
 import { MapError, messageOf, quote, type Source } from "../map-error.ts";
 import type { LayerDocument } from "./documents.ts";
 import { GID_MASK } from "./tilesets.ts";
@@ -60,7 +70,10 @@ function fromBase64(
   };
   const canStayAsSaved = compression !== "" && Math.max(area.width, area.depth) <= PACKED_SIDE;
   if (!canStayAsSaved) return pack({ ...area, gids: unpackGids() });
-  return [{ ...area, used: idsIn(unpackGids()), digest: hash("sha256", saved), unpackGids }];
+  const gids = unpackGids();
+  const used = idsIn(gids);
+  discard(gids);
+  return [{ ...area, used, digest: hash("sha256", saved), unpackGids }];
 }
 
 function checkLength(source: Source, length: number, expected: number): void {
