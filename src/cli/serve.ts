@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError } from "commander";
 import type { RequestHandler } from "express";
-import { loadWorlds } from "../maps/load-world.ts";
 import type { Point } from "../world/geometry.ts";
 import { blockedLayerOption } from "./map-options.ts";
 
@@ -55,6 +54,7 @@ async function serve(
   { blockedLayer, latency, ...flags }: ServeFlags,
   page?: RequestHandler,
 ): Promise<void> {
+  const { loadWorlds } = await import("../maps/load-world.ts");
   const world = await loadWorlds(map, { blockedLayer });
   // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
   const { createServer } = await import("../server/create-server.ts");

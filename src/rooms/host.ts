@@ -51,7 +51,7 @@ export class Host implements Services {
       { ...options, onError: game.onError },
       { id, players: () => this.players, onRenewed: () => this.onRenewed(), onLost },
     );
-    this.clock = this.membership.guardedClock();
+    this.clock = this.membership.leasedClock();
     this.saves = new Batches(clock, (saves) => this.save(saves), game.onError);
     this.post = new Post({ bus, clock, membership: this.membership, place: this.place, deliver: this.deliver });
   }

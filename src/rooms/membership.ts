@@ -77,7 +77,7 @@ export class Membership {
   }
 
   /** A clock whose timers wait while the lease is in doubt. */
-  guardedClock(): Clock {
+  leasedClock(): Clock {
     const { clock } = this.options;
     return {
       now: () => clock.now(),

@@ -10,6 +10,7 @@ import { startColyseus } from "./colyseus.ts";
 import { openDatabase } from "./database.ts";
 import { type GameApi, gameApi } from "./game-api.ts";
 import { Gateway } from "./gateway.ts";
+import { guardedClock } from "./guarded-clock.ts";
 import { createApp } from "./http-app.ts";
 import { loginRoutes } from "./login-routes.ts";
 import { hashOf, mapHash, mapRoutes } from "./map-routes.ts";
@@ -60,8 +61,12 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const atlas = new Atlas(worlds, (world) => mapHash(world, gaits));
   const spawnSpot = spawner(settings);
 
-  const workers = new SearchPool(worlds[0].terrain, { ...settings.search, onError });
-  cleanup.defer(() => workers.close());
+  const workers = new SearchPool(
+    worlds.map(({ terrain }) => terrain),
+    { ...settings.search, onError },
+  );
+  // Ending a thread that is still loading can abort the process.
+  cleanup.defer(() => Promise.allSettled([workers.ready()]).then(() => workers.close()));
   const database = await openDatabase(settings, cleanup, onError);
   const store = new Store(database);
   const clock = await followDatabaseClock(database, systemClock);
@@ -70,9 +75,9 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
 
   const gateway = new Gateway();
   cleanup.defer(() => gateway.close());
+  const bus = await startColyseus(gateway.transport, redisUrl, log, cleanup);
   const address = await gateway.open(settings);
   const publicAddress = settings.publicAddress ?? (redisUrl && new URL(address.url).host);
-  const bus = await startColyseus(gateway.transport, redisUrl, log, cleanup);
 
   const metrics = createMetrics({
     players: () => node.host.players,
@@ -86,7 +91,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     tickMs: settings.tickMs,
     poseRefreshMs: settings.poseRefreshMs,
     inlineBudget: settings.search.inlineBudget,
-    workersFor: () => workers,
+    workersFor: (terrain) => workers.serviceFor(terrain),
     onError,
     onOutcome: metrics.onOutcome,
     onHandover: metrics.onHandover,
@@ -97,7 +102,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     game,
     store,
     bus,
-    clock,
+    clock: guardedClock(clock, onError),
     // Without Redis no other process could be reached, so none may be worked with.
     build: redisUrl ? hashOf([...atlas.maps.values()].map(({ hash }) => hash)) : randomText(9),
     leaseMs: settings.leaseMs,

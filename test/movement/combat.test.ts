@@ -63,7 +63,7 @@ describe("an attack", () => {
   });
 
   it("needs a living target", () => {
-    const { area, me, target, strike } = duel(field(), at(10, 10), at(11, 10));
+    const { area, target, strike } = duel(field(), at(10, 10), at(11, 10));
     changeHealth(area, target.character, -100);
     assert.equal(strike(), "dead");
   });
