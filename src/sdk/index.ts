@@ -1,4 +1,4 @@
-export type { Posture } from "../movement/character.ts";
+export { FULL_HEALTH, type Posture } from "../movement/character.ts";
 export type { ActionResult } from "../movement/combat.ts";
 export type { Outcome, Reason } from "../movement/outcome.ts";
 export type { Pose } from "../movement/plan.ts";
