@@ -1,9 +1,13 @@
+/// <reference types="vite/client" />
 import { connect, type Player, RefusedError } from "footfall/client";
 import { askName, closeGate, showProblem, showProgress } from "./ui/gate.ts";
 import { DISCONNECTIONS } from "./ui/wording.ts";
 
 /** In session storage, so that each tab is a character of its own and a reload is the same one. */
 const STORED = { token: "footfall.token", name: "footfall.name" } as const;
+
+/** For a page that is hosted apart from its server, set VITE_FOOTFALL_SERVER when building. */
+const SERVER: string = import.meta.env.VITE_FOOTFALL_SERVER || location.origin;
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
@@ -13,7 +17,7 @@ async function join(): Promise<Player> {
   let name = new URLSearchParams(location.search).get("name") ?? storedName;
   if (token && name === storedName) {
     try {
-      return await connect(location.origin, { token });
+      return await connect(SERVER, { token });
     } catch (error) {
       // Only a token that the server does not know is given up. Anything else may pass.
       if (!(error instanceof RefusedError && error.status === 401)) throw error;
@@ -23,7 +27,7 @@ async function join(): Promise<Player> {
     name ??= await askName(problem);
     showProgress("Joining…");
     try {
-      const me = await connect(location.origin, { name });
+      const me = await connect(SERVER, { name });
       sessionStorage.setItem(STORED.token, me.token);
       sessionStorage.setItem(STORED.name, name);
       return me;
@@ -36,6 +40,7 @@ async function join(): Promise<Player> {
 try {
   const [me, { play }] = await Promise.all([join(), import("./game.ts")]);
   me.on("disconnect", ({ reason }) => showProblem(DISCONNECTIONS[reason]));
+  addEventListener("pagehide", () => me.leave());
   showProgress("Loading the map…");
   await play(me);
   closeGate();

@@ -2,7 +2,7 @@ import type { Player } from "footfall/client";
 import { byId } from "../ui/dom.ts";
 import type { Hud } from "../ui/hud.ts";
 import type { ScreenPoint } from "../view/camera.ts";
-import type { WorldView } from "../view/world-view.ts";
+import type { Stage } from "../view/stage.ts";
 import { Gamepads } from "./gamepads.ts";
 import { type Push, steerOf } from "./intent.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -15,18 +15,18 @@ import { ScreenControls } from "./screen-controls.ts";
 export class Controls {
   readonly orders: Orders;
   private readonly me: Player;
-  private readonly world: WorldView;
+  private readonly stage: Stage;
   private readonly keyboard: Keyboard;
   private readonly gamepads: Gamepads;
   private readonly pointer: Pointer;
   private readonly screen = new ScreenControls();
 
-  constructor(me: Player, world: WorldView, hud: Hud) {
+  constructor(me: Player, stage: Stage, hud: Hud) {
     this.me = me;
-    this.world = world;
+    this.stage = stage;
     this.orders = new Orders(me, (words) => hud.say(words));
     const stand = (): void => void this.orders.stand();
-    const zoom = (steps: number): void => world.camera.zoomBy(steps);
+    const zoom = (steps: number): void => stage.camera.zoomBy(steps);
     const shortcuts = {
       KeyE: stand,
       KeyH: () => hud.toggle("help"),
@@ -48,7 +48,7 @@ export class Controls {
   }
 
   hovered(): Target | undefined {
-    return this.pointer.hover && this.world.targetAt(this.pointer.hover);
+    return this.pointer.hover && this.stage.world?.targetAt(this.pointer.hover);
   }
 
   private pushes(): Push[] {
@@ -57,9 +57,9 @@ export class Controls {
 
   private press(point: ScreenPoint): void {
     const sprint = this.pushes().some((push) => push.sprint);
-    const target = this.world.targetAt(point);
+    const target = this.stage.world?.targetAt(point);
     if (target?.thing) void this.orders.use(target.thing, sprint);
     else if (target) void this.orders.attack(target.character, sprint);
-    else void this.orders.walk(this.world.camera.toWorld(point), sprint);
+    else void this.orders.walk(this.stage.camera.toWorld(point), sprint);
   }
 }

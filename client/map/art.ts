@@ -50,7 +50,7 @@ export class Art {
 }
 
 async function decode(url: string, transparentColor: string | undefined): Promise<ImageBitmap> {
-  const file = Object.assign(new Image(), { src: url });
+  const file = Object.assign(new Image(), { crossOrigin: "anonymous", src: url });
   await file.decode();
   // Tiled ignores a file's colour profile.
   const image = await createImageBitmap(file, { colorSpaceConversion: "none" });

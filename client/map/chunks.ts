@@ -8,10 +8,9 @@ import {
   type Rect,
   type SceneryRegion,
   type Surface,
-  type Terrain,
 } from "footfall/client";
 import type Phaser from "phaser";
-import { type Depths, OVERHEAD } from "../view/depths.ts";
+import { depthOf, OVERHEAD, standingDepth } from "../view/depths.ts";
 import { isDeck, type Sight } from "../view/sight.ts";
 import type { Art } from "./art.ts";
 import type { Brush } from "./canvas.ts";
@@ -37,17 +36,13 @@ export class ChunkMaker {
   private readonly pieces: Pieces;
   private readonly things: Phaser.Textures.Texture;
   private readonly art: Art;
-  private readonly terrain: Terrain;
   private readonly sight: Sight;
-  private readonly depths: Depths;
 
-  constructor(scene: Phaser.Scene, art: Art, sight: Sight, depths: Depths) {
+  constructor(scene: Phaser.Scene, art: Art, sight: Sight) {
     this.pieces = new Pieces(scene, art);
     this.things = scene.textures.get("things");
     this.art = art;
-    this.terrain = sight.terrain;
     this.sight = sight;
-    this.depths = depths;
   }
 
   make(level: Surface, area: Rect, regions: readonly SceneryRegion[]): Part[] {
@@ -69,13 +64,13 @@ export class ChunkMaker {
         : [{ anchor: area, has: () => true }];
     for (const { anchor, has } of sections) {
       const floor = this.floor(level, area, { stamps: standingIn(below, has), missing }, has);
-      add(floor, this.depths.of(level, "floor"), anchor);
+      add(floor, depthOf(level, "floor"), anchor);
       const overhead = standingIn(above, has);
-      if (overhead.length > 0) add(tilesOnly(overhead), this.depths.of(level, "above"), anchor);
+      if (overhead.length > 0) add(tilesOnly(overhead), depthOf(level, "above"), anchor);
     }
     for (const stamp of sorted) {
       if (!contains(area, stamp.foot)) continue;
-      const depth = this.depths.standing(level, stamp.foot.z);
+      const depth = standingDepth(level, stamp.foot.z);
       add(this.pieces.standing(stamp), depth, stamp.foot, false, stamp.layer.opacity);
     }
     if (roof.length === 0) return parts;
@@ -101,8 +96,8 @@ export class ChunkMaker {
 
   private floor(level: Surface, area: Rect, tiles: Stamps, has: Section["has"]): Piece {
     const hasLayers = this.art.scenery.layers.some(({ surface }) => surface === level.id);
-    const plain = plainCellsIn(area, level, this.terrain, tiles, hasLayers);
-    const decks = level.id === 0 ? this.terrain.surfaces.filter(isDeck) : [];
+    const plain = plainCellsIn(area, level, this.sight.terrain, tiles, hasLayers);
+    const decks = level.id === 0 ? this.sight.terrain.surfaces.filter(isDeck) : [];
     const paintPlain = (brush: Brush, cells: [number, number][]): void => {
       for (const [x, z] of cells) if (has(x, z)) paintPlainCell(brush, level, x, z);
     };

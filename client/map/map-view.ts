@@ -1,8 +1,19 @@
-import { centreOf, clamp, distance, grow, overlap, type Rect, type Surface } from "footfall/client";
+import {
+  centreOf,
+  clamp,
+  distance,
+  grow,
+  isEmpty,
+  overlap,
+  type Rect,
+  type Surface,
+  type Terrain,
+} from "footfall/client";
 import type { Frame } from "../view/frame.ts";
 import type { Sight } from "../view/sight.ts";
 import { squaresOver, touches } from "./cells.ts";
 import type { ChunkMaker, Part } from "./chunks.ts";
+import { isOutdated, type Knowledge, knowledgeOf } from "./knowledge.ts";
 import type { Regions } from "./regions.ts";
 
 export const CHUNK_M = 16;
@@ -14,10 +25,12 @@ const PAINT_BUDGET_MS = 3;
 const FADE_MS = 180;
 
 interface Chunk {
-  readonly level: Surface;
+  level: Surface;
   readonly area: Rect;
   parts: readonly Part[];
   isStale: boolean;
+  /** What the terrain held around it when it was painted. */
+  painted?: Knowledge;
 }
 
 /** Keeps the map near the view painted, a few chunks a frame, and shows the parts of it that are in sight. */
@@ -25,7 +38,8 @@ export class MapView {
   /** Whether everything in view is painted. */
   isComplete = false;
   private readonly chunks = new Map<string, Chunk>();
-  private readonly levels: readonly Surface[];
+  private levels: readonly Surface[] = [];
+  private terrain: { readonly of: Terrain; readonly version: number } | undefined;
   private readonly regions: Regions;
   private readonly maker: ChunkMaker;
   private readonly sight: Sight;
@@ -37,16 +51,11 @@ export class MapView {
     this.maker = maker;
     this.sight = sight;
     this.reach = reach;
-    this.levels = sight.terrain.surfaces.filter(({ stairs }) => !stairs);
-    sight.terrain.on("changed", ({ edit, area }) => {
-      if (edit.kind === "door") return;
-      // Shading and the edges of plain walls depend on the cells around.
-      for (const chunk of this.chunks.values()) chunk.isStale ||= touches(chunk.area, grow(area, 2));
-    });
   }
 
   update(frame: Frame): void {
     const deadline = performance.now() + PAINT_BUDGET_MS;
+    this.keepUp(this.sight.terrain);
     this.follow(frame.view);
     const middle = centreOf(frame.view);
     const urgency = ({ level, area }: Chunk): number =>
@@ -59,6 +68,18 @@ export class MapView {
 
     for (const { level, parts } of this.chunks.values()) {
       for (const part of parts) this.show(level, part, frame, deadline);
+    }
+  }
+
+  /** After an edit or a crossing, a chunk is painted again only if it would look different. */
+  private keepUp(terrain: Terrain): void {
+    if (this.terrain?.of === terrain && this.terrain.version === terrain.version) return;
+    this.terrain = { of: terrain, version: terrain.version };
+    this.levels = terrain.surfaces.filter((surface) => !surface.stairs && !isEmpty(surface));
+    for (const chunk of this.chunks.values()) {
+      const { painted, level, area } = chunk;
+      chunk.level = terrain.surfaces[level.id];
+      if (painted) chunk.isStale ||= isOutdated(painted, knowledgeOf(terrain, level.id, area));
     }
   }
 
@@ -87,6 +108,7 @@ export class MapView {
     for (const { piece } of chunk.parts) piece.destroy();
     chunk.parts = this.maker.make(chunk.level, chunk.area, regions);
     chunk.isStale = false;
+    chunk.painted = knowledgeOf(this.sight.terrain, chunk.level.id, chunk.area);
     for (const part of chunk.parts) {
       part.piece.animate(tileTimeMs, true);
       part.piece.image.setAlpha(this.opacityOf(chunk.level, part));

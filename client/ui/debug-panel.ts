@@ -33,6 +33,7 @@ export class DebugPanel {
     if (timeMs - this.refreshedMs < REFRESH_MS) return figures;
     this.refreshedMs = timeMs;
     const { x, y, z } = figures.serverPose;
+    setText(byId("room"), this.me.room.key);
     setText(byId("round-trip"), `${Math.round(figures.roundTripMs)} ms`);
     setText(byId("traffic"), `${Math.round(figures.bytesPerSecond)} B/s`);
     setText(byId("correction"), `${figures.correctionM.toFixed(2)} m`);

@@ -1,6 +1,6 @@
 import type { Level, Player } from "footfall/client";
 import { byId, setText } from "./dom.ts";
-import { floorName } from "./wording.ts";
+import { floorName, reconnecting } from "./wording.ts";
 
 const TOAST_MS = 2600;
 const HELP_DISMISSED = "footfall.help-dismissed";
@@ -18,6 +18,12 @@ export class Hud {
     for (const panel of ["help", "debug"] as const) {
       byId(`${panel}-button`).addEventListener("click", () => this.toggle(panel));
     }
+    me.on("reconnecting", ({ reason }) => setText(byId("link"), reconnecting(reason)));
+    me.on("disconnect", () => setText(byId("link"), ""));
+    me.on("reconnected", () => {
+      setText(byId("link"), "");
+      this.say("You are back.");
+    });
     byId("help-close").addEventListener("click", () => this.toggle("help", false));
     if (!localStorage.getItem(HELP_DISMISSED)) this.toggle("help", true);
   }

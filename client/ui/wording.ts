@@ -5,9 +5,12 @@ export const DISCONNECTIONS: Record<DisconnectReason, string> = {
   left: "You have left the game.",
   replaced: "Your character is now being played in another tab or window.",
   shutdown: "The server has shut down.",
-  refused: "The server no longer knows this character.",
+  refused: "The server would not let this character in.",
   lost: "The connection to the server was lost.",
 };
+
+export const reconnecting = (reason: DisconnectReason): string =>
+  reason === "shutdown" ? "The server is restarting. Waiting for it…" : "The connection dropped. Reconnecting…";
 
 const OUTCOMES: Partial<Record<Outcome, string>> = {
   partial: "This is as near as you can get.",

@@ -7,8 +7,8 @@ const FOLLOW_MS = 110;
 const ZOOM_MS = 70;
 /** Past this the camera cuts rather than pans. */
 const MAX_PAN_M = 12;
-/** The most of the map that the window's longer side may show, and what it shows at first. */
-const MAX_SPAN_M = 110;
+/** The most of the map that the window's longer side may show: less than a room knows of, wherever one stands in it. */
+const MAX_SPAN_M = 104;
 const FIRST_SPAN_M = 36;
 /** CSS pixels per metre. */
 const ZOOMS = [8, 12, 16, 24, 32, 48, 64, 80, 96, 128];
@@ -45,6 +45,10 @@ export class Camera {
     const widest = Math.min(Math.max(innerWidth, innerHeight) / MAX_SPAN_M, Math.max(...ZOOMS));
     const furthest = ZOOMS.findIndex((zoom) => zoom >= widest);
     this.step = clamp(this.step + steps, furthest, ZOOMS.length - 1);
+  }
+
+  cutTo(focus: Point): void {
+    this.focus = focus;
   }
 
   /** An infinite `deltaMs` leaves out the easing. */

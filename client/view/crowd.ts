@@ -1,7 +1,7 @@
 import { type Character, contains, grow, type Player, type Pose, type Surface } from "footfall/client";
 import type Phaser from "phaser";
 import { type Bearing, clipOf, mountFrame, outfitOf, personFrame } from "./animation.ts";
-import { type Depths, OVERHEAD, southward } from "./depths.ts";
+import { OVERHEAD, southward, standingDepth } from "./depths.ts";
 import type { Frame } from "./frame.ts";
 import { MOUNT_SHEET, mountLook, PEOPLE, PIXELS_PER_M, THING_FRAME } from "./sheets.ts";
 import type { Cover, Sight } from "./sight.ts";
@@ -86,13 +86,11 @@ export class Crowd {
   private readonly scene: Phaser.Scene;
   private readonly me: Player;
   private readonly sight: Sight;
-  private readonly depths: Depths;
 
-  constructor(scene: Phaser.Scene, me: Player, sight: Sight, depths: Depths) {
+  constructor(scene: Phaser.Scene, me: Player, sight: Sight) {
     this.scene = scene;
     this.me = me;
     this.sight = sight;
-    this.depths = depths;
   }
 
   update(frame: Frame): void {
@@ -118,6 +116,6 @@ export class Crowd {
     // Someone under a deck shows faintly through it. Someone just south of a building stands in front of its roof.
     const isInFront = cover === "none" && this.sight.coverOf(stage, { x: pose.x, z: pose.z - 1.5 }) === "building";
     if (cover === "deck" || isInFront) return (z) => OVERHEAD.outside + southward(z);
-    return (z) => this.depths.standing(stage, z);
+    return (z) => standingDepth(stage, z);
   }
 }

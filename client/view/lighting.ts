@@ -1,7 +1,7 @@
 import { clamp, type Rect } from "footfall/client";
 import type Phaser from "phaser";
 import { addTexture, newBrush } from "../map/canvas.ts";
-import { type Depths, OVERHEAD } from "./depths.ts";
+import { depthOf, OVERHEAD } from "./depths.ts";
 import type { Frame } from "./frame.ts";
 import { PIXELS_PER_M } from "./sheets.ts";
 import type { Sight } from "./sight.ts";
@@ -16,11 +16,9 @@ export class Lighting {
   private readonly night: Phaser.GameObjects.Graphics;
   private readonly veil: Phaser.GameObjects.Graphics;
   private readonly sight: Sight;
-  private readonly depths: Depths;
 
-  constructor(scene: Phaser.Scene, sight: Sight, depths: Depths) {
+  constructor(scene: Phaser.Scene, sight: Sight) {
     this.sight = sight;
-    this.depths = depths;
     const radius = TORCH_M * PIXELS_PER_M;
     const brush = newBrush(2 * radius, 2 * radius);
     const glow = brush.createRadialGradient(radius, radius, 0, radius, radius, radius);
@@ -39,10 +37,10 @@ export class Lighting {
     const stage = this.sight.stageOf(pose) ?? this.sight.level;
     const isUpstairs = stage.floor > 0;
     this.veil.alpha = clamp(this.veil.alpha + (isUpstairs ? deltaMs : -deltaMs) / VEIL.fadeMs, 0, 1);
-    if (isUpstairs) this.veil.setDepth(this.depths.of(stage, "veil"));
+    if (isUpstairs) this.veil.setDepth(depthOf(stage, "veil"));
     const isDark = stage.floor < 0;
     // Underground the veil hides the map's background colour.
-    if (isDark) this.veil.setDepth(this.depths.of(stage, "veil")).setAlpha(1);
+    if (isDark) this.veil.setDepth(depthOf(stage, "veil")).setAlpha(1);
     fill(this.veil.clear().fillStyle(NIGHT.color, isDark ? 1 : VEIL.opacity), view);
 
     this.torch.visible = isDark;

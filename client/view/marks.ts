@@ -1,7 +1,8 @@
-import { contains, type Point, type Pose, type Position, type Rect, type Surface } from "footfall/client";
+import { contains, grow, type Point, type Pose, type Position, REGION_SIZE, type Rect } from "footfall/client";
 import type Phaser from "phaser";
 import type { Marker } from "../input/orders.ts";
-import { type Depths, OVERHEAD } from "./depths.ts";
+import { squaresOver } from "../map/cells.ts";
+import { depthOf, OVERHEAD } from "./depths.ts";
 import type { Frame } from "./frame.ts";
 import { PIXELS_PER_M } from "./sheets.ts";
 import type { Sight } from "./sight.ts";
@@ -36,16 +37,14 @@ const SHAPES: Record<Marker["state"], readonly Line[]> = {
 /** Draws the approved path, the click marker, the hover highlight and the server's ghost. */
 export class Marks {
   /** One for each level that a path has crossed, so that it passes under decks and behind characters. */
-  private readonly trails = new Map<Surface, Graphics>();
+  private readonly trails = new Map<number, Graphics>();
   private readonly pointers: Graphics;
   private readonly scene: Phaser.Scene;
   private readonly sight: Sight;
-  private readonly depths: Depths;
 
-  constructor(scene: Phaser.Scene, sight: Sight, depths: Depths) {
+  constructor(scene: Phaser.Scene, sight: Sight) {
     this.scene = scene;
     this.sight = sight;
-    this.depths = depths;
     this.pointers = scene.add.graphics().setDepth(OVERHEAD.pointers);
   }
 
@@ -58,8 +57,8 @@ export class Marks {
     for (const dot of dotsAlong(pose, path, DOT_SPACING_M)) {
       const stage = contains(view, dot) ? this.sight.stageOf(dot) : undefined;
       if (!stage) continue;
-      const trail = this.trails.get(stage) ?? this.scene.add.graphics().setDepth(this.depths.of(stage, "marks"));
-      this.trails.set(stage, trail);
+      const trail = this.trails.get(stage.id) ?? this.scene.add.graphics().setDepth(depthOf(stage, "marks"));
+      this.trails.set(stage.id, trail);
       const [x, y] = [dot.x * PIXELS_PER_M, dot.z * PIXELS_PER_M];
       trail.fillStyle(INK, 0.55).fillRect(x - 1.5, y - 1.5, 3, 3.5);
       trail.fillStyle(COLORS.walking).fillRect(x - 1, y - 1, 2, 2);
@@ -88,6 +87,14 @@ export class Marks {
       [Math.cos(pose.heading) * 9, Math.sin(pose.heading) * 9],
     ];
     this.stroke(pose, [polygon(16, 5), nose], GHOST_COLOR, 0.9);
+  }
+
+  /** The edges of the regions in view. */
+  drawBorders({ view }: Frame): void {
+    const side = REGION_SIZE * PIXELS_PER_M;
+    // biome-ignore format: one line
+    const northAndWest: Line = [[side, 0], [0, 0], [0, side]];
+    for (const region of squaresOver(grow(view, 1), REGION_SIZE)) this.stroke(region, [northAndWest], GHOST_COLOR, 0.7);
   }
 
   /** With a dark outline, to stand out on any map. */

@@ -2,6 +2,7 @@ import {
   Cell,
   cellAt,
   heightAt,
+  isEmpty,
   type Point,
   type Position,
   type Spot,
@@ -24,7 +25,11 @@ export interface Roofs {
 /** How something on a level shows: plainly, through a deck over it, or not for a roof or a storey. */
 export type Cover = "none" | "deck" | "building";
 
-export const isDeck = (surface: Surface): boolean => surface.id !== 0 && surface.floor === 0 && !surface.stairs;
+export const isDeck = (surface: Surface): boolean =>
+  surface.id !== 0 && surface.floor === 0 && !surface.stairs && !isEmpty(surface);
+
+const raisedLevels = ({ surfaces }: Terrain): Surface[] =>
+  surfaces.filter((surface) => isDeck(surface) || (surface.floor > 0 && !surface.stairs));
 
 const has = (level: Surface, { x, z }: Point): boolean => !(cellAt(level, Math.floor(x), Math.floor(z)) & Cell.Void);
 
@@ -38,11 +43,11 @@ export function levelOf(terrain: Terrain, { surface, floor }: Position): Surface
 
 /** Decides what can be seen from where the player is. It goes by position alone, never by how they got there. */
 export class Sight {
-  readonly terrain: Terrain;
+  terrain: Terrain;
   level: Surface;
   private eye: Position;
   private readonly roofs: Roofs;
-  private readonly raised: readonly Surface[];
+  private raised: readonly Surface[];
   /** The cells of the building that the player is in. */
   private building = new Set<number>();
   private roofsVersion = -1;
@@ -50,13 +55,19 @@ export class Sight {
   constructor(terrain: Terrain, roofs: Roofs, eye: Position) {
     this.terrain = terrain;
     this.roofs = roofs;
-    this.raised = terrain.surfaces.filter((surface) => isDeck(surface) || (surface.floor > 0 && !surface.stairs));
+    this.raised = raisedLevels(terrain);
     this.eye = eye;
     this.level = levelOf(terrain, eye);
     this.moveTo(eye);
   }
 
-  moveTo(eye: Position): void {
+  /** `terrain` is another object after every crossing, with the same surface ids. */
+  moveTo(eye: Position, terrain = this.terrain): void {
+    if (terrain !== this.terrain) {
+      this.terrain = terrain;
+      this.raised = raisedLevels(terrain);
+      this.roofsVersion = -1;
+    }
     this.eye = eye;
     this.level = levelOf(this.terrain, eye);
     if (this.isInside(eye) && this.roofsVersion === this.roofs.version) return;
@@ -79,12 +90,12 @@ export class Sight {
 
   /** Underground there is only the present floor; above ground, everything that is above ground. */
   includes(level: Surface): boolean {
-    return this.level.floor < 0 ? level === this.level : level.floor >= 0;
+    return this.level.floor < 0 ? level.id === this.level.id : level.floor >= 0;
   }
 
   /** Whether the player is on a flight to this level. */
   isNext(level: Surface): boolean {
-    return this.terrain.surfaces[this.eye.surface].stairs?.landings.some((end) => end.level === level) ?? false;
+    return this.terrain.surfaces[this.eye.surface].stairs?.landings.some((end) => end.level.id === level.id) ?? false;
   }
 
   /** Of a level at a point: 0 where it is lifted away. */
@@ -97,6 +108,7 @@ export class Sight {
   /** The level to draw a spot on, or undefined if it is out of sight. A flight shows with either of its ends. */
   stageOf(spot: Spot): Surface | undefined {
     const surface = this.terrain.surfaces[spot.surface];
+    if (isEmpty(surface)) return undefined;
     if (!surface.stairs) return this.shows(surface, spot) ? surface : undefined;
     return surface.stairs.landings.findLast(({ level }) => this.shows(level, spot))?.level;
   }

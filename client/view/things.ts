@@ -15,7 +15,7 @@ import {
 import type Phaser from "phaser";
 import { directionOf, mountFrame } from "./animation.ts";
 import type { Sighting } from "./crowd.ts";
-import type { Depths } from "./depths.ts";
+import { depthOf, standingDepth } from "./depths.ts";
 import { leavesOf } from "./doors.ts";
 import type { Frame } from "./frame.ts";
 import { MOUNT_SHEET, mountLook, PIXELS_PER_M, THING_FRAME } from "./sheets.ts";
@@ -40,33 +40,29 @@ interface Prop {
 export class Things {
   /** Those that the player can see, and so point at. */
   seen: Thing[] = [];
-  private readonly props = new Map<string, Prop>();
+  private props = new Map<string, Prop>();
   private readonly scene: Phaser.Scene;
   private readonly sight: Sight;
-  private readonly depths: Depths;
 
-  constructor(scene: Phaser.Scene, sight: Sight, depths: Depths) {
+  constructor(scene: Phaser.Scene, sight: Sight) {
     this.scene = scene;
     this.sight = sight;
-    this.depths = depths;
   }
 
   update(frame: Frame, crowd: readonly Sighting[]): void {
     const near = grow(frame.view, REACH_M);
+    const drawn = new Map<string, Prop>();
     this.seen = [];
     for (const thing of this.sight.terrain.things.values()) {
       const stage = contains(near, thing) ? this.sight.stageOf(thing) : undefined;
-      let prop = this.props.get(thing.id);
-      if (!stage) {
-        for (const image of prop?.images ?? []) image.destroy();
-        this.props.delete(thing.id);
-        continue;
-      }
-      prop ??= this.make(thing, stage);
-      this.props.set(thing.id, prop);
+      if (!stage) continue;
+      const prop = this.props.get(thing.id) ?? this.make(thing, stage);
+      drawn.set(thing.id, prop);
       prop.update?.(frame, crowd);
       if (this.isExposed(thing, stage)) this.seen.push(thing);
     }
+    for (const [id, { images }] of this.props) if (!drawn.has(id)) for (const image of images) image.destroy();
+    this.props = drawn;
   }
 
   /** A door in an outside wall can be used from outside, though the roof covers it. */
@@ -85,7 +81,7 @@ export class Things {
     const images = leaves.map(({ hinge }) =>
       this.image(hinge, "things", THING_FRAME.door)
         .setOrigin(0.25, 0.5)
-        .setDepth(this.depths.standing(level, door.area.z + door.area.depth)),
+        .setDepth(standingDepth(level, door.area.z + door.area.depth)),
     );
     let swing = Number(door.open);
     const update = ({ deltaMs }: Frame): void => {
@@ -104,16 +100,16 @@ export class Things {
     const direction = directionOf(seat.heading, 4);
     // A chair that faces north has its back between the sitter and the eye.
     const hidesSitter = seat.kind === "chair" && direction === 3;
-    const depth = hidesSitter ? this.depths.standing(level, seat.z + 0.1) : this.depths.of(level, "furniture");
+    const depth = hidesSitter ? standingDepth(level, seat.z + 0.1) : depthOf(level, "furniture");
     return { images: [this.image(seat, "things", THING_FRAME[seat.kind] + direction).setDepth(depth)] };
   }
 
   private mountPoint(point: MountPoint, level: Surface): Prop {
     const spot = ahead(point, point.heading, POST_AHEAD_M);
-    const post = this.image(spot, "things", mountLook(point.mount).post).setDepth(this.depths.standing(level, spot.z));
+    const post = this.image(spot, "things", mountLook(point.mount).post).setDepth(standingDepth(level, spot.z));
     const waiting = this.image(point, "mounts", mountFrame(point.mount, { ...point, speed: 0, travelledM: 0 }))
       .setOrigin(0.5, MOUNT_SHEET.ground)
-      .setDepth(this.depths.standing(level, point.z));
+      .setDepth(standingDepth(level, point.z));
     const update = (_: Frame, crowd: readonly Sighting[]): void => {
       waiting.visible = !crowd.some(({ character, pose }) => character.mount && distance(pose, point) < RIDER_NEAR_M);
     };

@@ -2,12 +2,12 @@ import type { Player } from "footfall/client";
 import type Phaser from "phaser";
 import { pick, type Target } from "../input/picking.ts";
 import type { Art } from "../map/art.ts";
+import { removeTextures } from "../map/canvas.ts";
 import { ChunkMaker } from "../map/chunks.ts";
 import { MapView } from "../map/map-view.ts";
 import { Regions } from "../map/regions.ts";
-import { Camera, type ScreenPoint } from "./camera.ts";
+import type { Camera, ScreenPoint } from "./camera.ts";
 import { Crowd } from "./crowd.ts";
-import { Depths } from "./depths.ts";
 import type { Frame } from "./frame.ts";
 import { Lighting } from "./lighting.ts";
 import { Marks } from "./marks.ts";
@@ -16,7 +16,7 @@ import { Things } from "./things.ts";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Everything that is drawn on the canvas. */
+/** Everything that is drawn on the canvas, for one map. */
 export class WorldView {
   readonly camera: Camera;
   readonly sight: Sight;
@@ -26,25 +26,22 @@ export class WorldView {
   private readonly things: Things;
   private readonly lighting: Lighting;
   private readonly regions: Regions;
+  private readonly scene: Phaser.Scene;
   private readonly me: Player;
   private lastFrameMs = performance.now();
 
-  constructor(scene: Phaser.Scene, me: Player, art: Art) {
+  constructor(scene: Phaser.Scene, me: Player, art: Art, camera: Camera) {
     this.me = me;
-    const depths = new Depths(me.terrain);
-    this.camera = new Camera(scene, me.pose());
-    this.regions = new Regions((x, z) => me.map.region(x, z), art, me.terrain.bounds);
+    this.scene = scene;
+    this.camera = camera;
+    const { map, room } = me;
+    this.regions = new Regions((x, z) => map.region(x, z), art, room.bounds);
     this.sight = new Sight(me.terrain, this.regions, me.pose());
-    this.map = new MapView(
-      this.regions,
-      new ChunkMaker(scene, art, this.sight, depths),
-      this.sight,
-      art.tilesets.reach,
-    );
-    this.crowd = new Crowd(scene, me, this.sight, depths);
-    this.things = new Things(scene, this.sight, depths);
-    this.lighting = new Lighting(scene, this.sight, depths);
-    this.marks = new Marks(scene, this.sight, depths);
+    this.map = new MapView(this.regions, new ChunkMaker(scene, art, this.sight), this.sight, art.tilesets.reach);
+    this.crowd = new Crowd(scene, me, this.sight);
+    this.things = new Things(scene, this.sight);
+    this.lighting = new Lighting(scene, this.sight);
+    this.marks = new Marks(scene, this.sight);
   }
 
   draw(): Frame {
@@ -57,7 +54,7 @@ export class WorldView {
     const frame = { timeMs, deltaMs, tileTimeMs: reducedMotion.matches ? 0 : timeMs, view: this.camera.view, pose };
 
     this.regions.follow(frame.view);
-    this.sight.moveTo(pose);
+    this.sight.moveTo(pose, this.me.terrain);
     this.map.update(frame);
     this.crowd.update(frame);
     this.things.update(frame, this.crowd.seen);
@@ -67,10 +64,16 @@ export class WorldView {
     return frame;
   }
 
+  destroy(): void {
+    for (const child of [...this.scene.children.list]) child.destroy();
+    removeTextures(this.scene);
+  }
+
   /** What a click there would use or attack: only what is on the player's floor. */
   targetAt(point: ScreenPoint): Target | undefined {
     const { floor } = this.sight.level;
-    const { self, terrain } = this.me;
+    const { self } = this.me;
+    const { terrain } = this.sight;
     const things = this.things.seen.filter(({ surface }) => terrain.surfaces[surface].floor === floor);
     const others = this.crowd.seen.filter(({ character, pose }) => character !== self && pose.floor === floor);
     return pick(this.camera.toWorld(point), things, others);

@@ -88,6 +88,13 @@ export class Tab {
     await this.page.mouse.click(x, y);
   }
 
+  /** Holds a key until `isThere`, which runs in the page, comes true. */
+  async holdUntil(key, isThere) {
+    await this.page.keyboard.down(key);
+    await this.page.waitForFunction(isThere);
+    await this.page.keyboard.up(key);
+  }
+
   /** What is on screen at each point of the map, as `rrggbb`. */
   async colorsAt(...points) {
     const { data, width } = PNG.sync.read(await this.page.screenshot({ scale: "css" }));
