@@ -1,4 +1,4 @@
-import { between, distance, lerp, overlap, type Point, type Rect } from "../world/geometry.ts";
+import { between, contains, distance, lerp, overlap, type Point, type Rect } from "../world/geometry.ts";
 
 /** Where an object lies, in metres. `x`, `z`, `width` and `depth` are the box around its `points`. */
 export interface Shape extends Rect {
@@ -11,6 +11,8 @@ export interface Shape extends Rect {
 const SLIVER = 1e-6;
 /** Keeps the outline of a curve within 0.01% of its radius. */
 const CURVE_SEGMENTS = 256;
+
+const outlines = new WeakMap<Shape, readonly Point[]>();
 
 export function shapeOf(kind: Shape["kind"], points: readonly Point[]): Shape {
   let [west, north, east, south] = [Infinity, Infinity, -Infinity, -Infinity];
@@ -37,6 +39,18 @@ export function hasArea({ kind, points }: Shape): boolean {
   const [a] = points;
   const b = points.find((point) => distance(a, point) > SLIVER) ?? a;
   return points.some(({ x, z }) => Math.abs((b.x - a.x) * (z - a.z) - (b.z - a.z) * (x - a.x)) > SLIVER ** 2);
+}
+
+export function containsPoint(shape: Shape, { x, z }: Point): boolean {
+  if (!contains(shape, { x, z }) || !hasArea(shape)) return false;
+  const outline = outlines.get(shape) ?? outlineOf(shape);
+  outlines.set(shape, outline);
+  let isInside = false;
+  for (const [index, a] of outline.entries()) {
+    const b = outline[(index + 1) % outline.length];
+    if (a.z <= z !== b.z <= z && x < lerp(a.x, b.x, (z - a.z) / (b.z - a.z))) isInside = !isInside;
+  }
+  return isInside;
 }
 
 /** No less than the steps that {@link forEachCoveredCell} takes. */

@@ -128,6 +128,12 @@ export class Area {
     this.requests.halt(character, now, { outcome: "stopped", reason: "dead" });
   }
 
+  revive(character: Character): void {
+    if (character.posture !== "dead") return;
+    character.posture = "standing";
+    this.movers.setPlan(character, character.plan);
+  }
+
   dispose(): void {
     for (const character of this.movers.characters.values()) this.remove(character);
     this.movers.terrain.off("changing", this.onChanging).off("changed", this.onChanged);

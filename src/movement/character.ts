@@ -4,8 +4,6 @@ import type { Ending } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import type { Steering } from "./steer.ts";
 
-export const FULL_HEALTH = 100;
-
 export type Posture = "standing" | "sitting" | "lying" | "dead";
 
 export interface GoalRequest extends Goal {
@@ -31,9 +29,6 @@ export interface Character extends Rider {
   posture: Posture;
   /** The id of the chair or bed in use. */
   seat: string | undefined;
-  health: number;
-  /** The last action begun, such as an attack. Movement never touches it. */
-  action: { readonly name: string; readonly time: number } | undefined;
   lastRequestId: number | undefined;
   activity: Activity | undefined;
   /** The newest goal, while it waits for its search or for the result. */
@@ -51,8 +46,6 @@ export const newCharacter = (id: string, name: string, plan: Plan): Character =>
   speedFactor: 1,
   posture: "standing",
   seat: undefined,
-  health: FULL_HEALTH,
-  action: undefined,
   lastRequestId: undefined,
   activity: undefined,
   waiting: undefined,

@@ -13,7 +13,7 @@ import { contactTime, placedPlan, standingPlan, takeOver } from "./plan-edits.ts
 interface MoverEvents {
   /** The character has a new plan. `requestId` is set when that answers a request. */
   planned: [character: Character, requestId: number | undefined];
-  /** Something else that others can see has changed, such as health or the ground's height. */
+  /** Something else that others can see has changed, such as a field or the ground's height. */
   changed: [character: Character];
   /** The character has reached a thing that another area decides about, and has to be in that area to use it. */
   atForeignThing: [character: Character, thing: Thing];

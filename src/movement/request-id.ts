@@ -1,3 +1,6 @@
+/** Stands for the id of an order from game code. It is never stale, and no client is told its outcome. */
+export const ORDER_ID = -1;
+
 /** Request ids are unsigned 32-bit and wrap to 0. */
 export const nextRequestId = (id: number): number => (id + 1) >>> 0;
 

@@ -12,7 +12,7 @@ import { endTimeOf, type Plan, stanceAt } from "./plan.ts";
 import { planSince, planUntil } from "./plan-edits.ts";
 import { roundSpeedDown } from "./precision.ts";
 import { canUse } from "./reach.ts";
-import { isNewer } from "./request-id.ts";
+import { isNewer, ORDER_ID } from "./request-id.ts";
 import { Searches, type SearchOptions } from "./searches.ts";
 import { dismountSpot, mount, sit, standUp } from "./seats.ts";
 import { DIRECTION_LIFE_MS, planSteering, STRETCH_MS, type Steering } from "./steer.ts";
@@ -61,6 +61,16 @@ export class Requests {
 
   travel(character: Character, request: TravelRequest & { readonly place: string }): void {
     this.seek(character, request, this.placeTarget(character, request.place) ?? "unknown-place");
+  }
+
+  /** Only game code may name a surface. */
+  goTo(character: Character, request: TravelRequest, spot: Spot): void {
+    const surface = this.movers.terrain.surfaces[spot.surface];
+    this.seek(
+      character,
+      request,
+      surface && contains(surface, spot) ? { kind: "place", name: "", spot } : "invalid-goal",
+    );
   }
 
   /** Walks into reach of a thing, and uses it on arrival. */
@@ -199,8 +209,10 @@ export class Requests {
 
   /** Ignores what is stale, and turns down what is wrong before it can touch the present plan. */
   private admit(character: Character, id: number, fault?: Reason): boolean {
-    if (character.lastRequestId !== undefined && !isNewer(id, character.lastRequestId)) return false;
-    character.lastRequestId = id;
+    if (id !== ORDER_ID) {
+      if (character.lastRequestId !== undefined && !isNewer(id, character.lastRequestId)) return false;
+      character.lastRequestId = id;
+    }
     this.movers.advance(character, this.movers.now());
     const reason = fault ?? (character.posture === "dead" ? "dead" : undefined);
     if (reason) this.movers.emit("ended", character, id, rejected(reason));

@@ -1,5 +1,4 @@
 import type { Posture } from "../movement/character.ts";
-import type { ActionResult } from "../movement/combat.ts";
 import type { Gaits } from "../movement/gait.ts";
 import type { Ending } from "../movement/outcome.ts";
 import type { Pose } from "../movement/plan.ts";
@@ -12,7 +11,9 @@ export const PROTOCOL_VERSION = 1;
 /** A client that sends more in one second is dropped. */
 export const MAX_MESSAGES_PER_SECOND = 300;
 export const MAX_NAME_LENGTH = 24;
-/** Of a place or a thing. */
+/** As JSON. It leaves room for the rest of the message in a frame. */
+export const MAX_INPUT_BYTES = 1024;
+/** Of a character, a place, a thing or an action. */
 export const MAX_ID_LENGTH = 256;
 
 /** WebSocket close codes. */
@@ -26,7 +27,26 @@ export const Close = {
   elsewhere: 4101,
   /** From a client that is not leaving: the character waits for it, as after any code but `left`. */
   abandoned: 4102,
+  kicked: 4103,
 } as const;
+
+export interface ActionUse {
+  /** A character's id. */
+  readonly target?: string;
+  readonly input?: unknown;
+}
+
+/** The reason is the game's own or one of those in docs/api.md, such as `out-of-reach` or `too-soon`. */
+export type ActionResult =
+  | { readonly done: true; readonly reason?: undefined; readonly result?: unknown }
+  | { readonly done: false; readonly reason: string; readonly result?: undefined };
+
+/** What a client needs to know to show an action. */
+export interface ActionInfo {
+  readonly range?: number;
+  readonly cooldownMs?: number;
+  readonly durationMs?: number;
+}
 
 /** None of these carries a position, velocity, height or floor of a character, or a time that the server uses. */
 export interface ClientMessages {
@@ -37,7 +57,7 @@ export interface ClientMessages {
   stop: { id: number };
   stand: { id: number };
   /** Actions are numbered apart from movement requests. */
-  act: { id: number; action: string; target: string };
+  act: { id: number; action: string } & ActionUse;
   /** The number comes back untouched. */
   ping: number;
 }
@@ -87,6 +107,10 @@ export interface ServerMessages {
   outcome: Ending & { id: number; pose: Pose };
   acted: ActionResult & { id: number };
   progress: TimedPose;
+  /** From game code. */
+  message: { type: string; payload?: unknown };
+  /** Comes just before the connection is closed. */
+  kicked: { reason?: string };
   pong: [ping: number, time: number];
 }
 
@@ -112,4 +136,5 @@ export interface Login extends Identity {
 export interface RoomFile {
   readonly excerpt: Excerpt;
   readonly gaits: Gaits;
+  readonly actions: Readonly<Record<string, ActionInfo>>;
 }

@@ -17,9 +17,12 @@ export const CharacterState = schema(
     posture: t.string(),
     /** Empty on foot. */
     mount: t.string(),
-    health: t.uint8(),
+    isPlayer: t.boolean(),
+    /** The game's synced fields, as JSON. */
+    fields: t.string(),
     action: t.string(),
     actionTime: t.float64(),
+    actionTarget: t.string(),
   },
   "CharacterState",
 );

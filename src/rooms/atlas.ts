@@ -2,10 +2,11 @@ import type { Place, World } from "../maps/world.ts";
 import type { RoomInfo } from "../protocol/messages.ts";
 import { MEDIA } from "../world/cells.ts";
 import { nearestFit } from "../world/collision.ts";
-import { centreOf, distance } from "../world/geometry.ts";
+import { centreOf, contains, distance } from "../world/geometry.ts";
 import type { Portal } from "../world/portal.ts";
 import type { Spot } from "../world/surface.ts";
 import { type Tract, Tracts } from "../world/tracts.ts";
+import type { Destination } from "./game/definition.ts";
 
 /** A spot on a named map. */
 export interface Location {
@@ -83,6 +84,21 @@ export class Atlas {
       if (place) return locationOf(map, place);
     }
     return undefined;
+  }
+
+  /** Throws if there is no such place, or the point is off its surface. */
+  locate(to: Destination, on: string): Location {
+    if (typeof to === "string") {
+      const place = this.findPlace(to, on);
+      if (!place) throw new RangeError(`The world has no place named ${JSON.stringify(to)}.`);
+      return place;
+    }
+    const { map = on, x, z, surface = 0 } = to;
+    const level = this.map(map).world.terrain.surfaces[surface];
+    if (!level || typeof x !== "number" || typeof z !== "number" || !contains(level, to)) {
+      throw new RangeError(`${x},${z} on surface ${surface} is outside the world.`);
+    }
+    return { map, spot: { x, z, surface } };
   }
 
   /** The place if it is on this map; else a portal on a way to it through the fewest maps. */

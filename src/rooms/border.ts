@@ -35,8 +35,10 @@ export class Border {
       const resident = roster.residents.get(id);
       if (!resident) return;
       // Its owner decides about a thing, and the simplest way to ask is to go there.
-      if (this.hasJustFailed(resident)) room.area.movers.finish(resident, { outcome: "busy" });
-      else await this.handOver(resident, room.map.tracts.at(thing));
+      const owner = room.map.tracts.at(thing);
+      if (this.hasJustFailed(resident) || !this.mayGo(resident, owner))
+        room.area.movers.finish(resident, { outcome: "busy" });
+      else await this.handOver(resident, owner);
     });
   }
 
@@ -44,7 +46,7 @@ export class Border {
   tick(now: number): void {
     for (const resident of this.roster.residents.values()) {
       const stance = stanceAt(resident.plan, now);
-      if (endTimeOf(resident.plan) > now) this.lookAhead(resident, stance);
+      if (resident.isPlayer && endTimeOf(resident.plan) > now) this.lookAhead(resident, stance);
       const next = this.dueFor(resident, stance);
       if (next) void this.handOver(resident, next);
     }
@@ -56,12 +58,14 @@ export class Border {
    */
   async handOver(resident: Resident, to: Tract, arrival?: Arrival): Promise<boolean> {
     const { room, roster } = this;
+    if (roster.isPinned(resident.id)) await roster.unpinned(resident.id);
+    if (roster.residents.get(resident.id) !== resident || !this.mayGo(resident, to)) return false;
     const { epoch } = resident;
     const gone = await roster.transit(resident.id, async () => {
       room.area.movers.advance(resident, room.area.movers.now());
       this.invitations.follow(resident, to);
       roster.letGo(resident, arrival === undefined);
-      const answer = await room.post.ask(to.key, "adopt", { resident, epoch, arrival }, { starts: true });
+      const answer = await room.post.ask(to.key, "adopt", { resident, epoch, arrival }, { starts: resident.isPlayer });
       return (answer.status === "answered" && answer.result) || !(await this.takeBack(resident, epoch));
     });
     room.game.onHandover(gone);
@@ -81,6 +85,11 @@ export class Border {
     }
   }
 
+  /** A server-driven character starts no room. It stays in this one's hands until the other is running. */
+  private mayGo({ isPlayer }: Resident, to: Tract): boolean {
+    return isPlayer || this.room.membership.processOf(to.key) !== undefined;
+  }
+
   private hasJustFailed(resident: Resident): boolean {
     return this.room.clock.now() < (this.failedAt.get(resident) ?? -Infinity) + SETTLE_MS;
   }
@@ -92,6 +101,8 @@ export class Border {
     if (resident.absentSince !== undefined && stance.time < resident.absentSince + SETTLE_MS && depth < 4 * MAX_DEPTH_M)
       return undefined;
     const here = tracts.at(stance);
+    if (this.roster.isPinned(resident.id)) return undefined;
+    if (!resident.isPlayer) return this.mayGo(resident, here) ? here : undefined;
     // Near a corner, the room that is already connected may be the next one along.
     const connected = this.invitations.connected(resident);
     const ready = connected.includes(here)

@@ -1,18 +1,24 @@
 import type { Passage } from "../movement/area.ts";
-import type { Posture } from "../movement/character.ts";
-import type { ActionResult } from "../movement/combat.ts";
-import type { Plan, Pose } from "../movement/plan.ts";
-import type { Identity, SeatReservation } from "../protocol/messages.ts";
+import type { Plan } from "../movement/plan.ts";
+import type { ActionResult, SeatReservation } from "../protocol/messages.ts";
 import type { CharacterView } from "../protocol/state.ts";
 import type { DoorState } from "../world/things.ts";
 import type { Location } from "./atlas.ts";
+import type { CharacterSummary, Destination, Fields, Seen } from "./game/definition.ts";
+import type { Pledge, Proposal } from "./game/escrow.ts";
 import type { Resident } from "./resident.ts";
 
 // What rooms say to each other. Any of it may be lost, and none of it locks anything.
 
 /** What the server puts in a seat reservation. */
 export type Admission =
-  | { readonly kind: "login"; readonly id: string; readonly progress: boolean; readonly resumes?: number }
+  | {
+      readonly kind: "login";
+      readonly id: string;
+      readonly issuedAt: number;
+      readonly progress: boolean;
+      readonly resumes?: number;
+    }
   | { readonly kind: "crossing"; readonly id: string; readonly login: number };
 
 /** Where a character that does not walk in is to be put down. */
@@ -29,23 +35,28 @@ export interface MirrorNews {
   readonly isNew: boolean;
 }
 
-export interface CharacterSummary extends Identity {
+/** An action on its way to be judged in its target's room. */
+export interface Blow {
+  readonly action: string;
+  readonly input: unknown;
+  readonly actor: Omit<Seen, "pose" | "send"> & { readonly areas: readonly string[] };
+  /** The actor's. */
   readonly map: string;
-  /** The key of the room that owns it. */
-  readonly room: string;
-  readonly pose: Pose;
-  readonly posture: Posture;
-  readonly mount?: string;
-  readonly health: number;
+  readonly plan: Plan;
 }
 
 /** Run by whichever room owns the character. */
 export interface Commands {
   describe(resident: Resident, none: null): CharacterSummary;
-  teleport(resident: Resident, to: string | (Omit<Location, "map"> & { map?: string })): Promise<void>;
+  send(resident: Resident, message: { type: string; payload?: unknown }): void;
+  moveTo(resident: Resident, order: { to: Destination; sprint?: boolean }): void;
+  teleport(resident: Resident, to: Destination): Promise<void>;
   setSpeed(resident: Resident, factor: number): void;
-  changeHealth(resident: Resident, amount: number): void;
-  strike(resident: Resident, attacker: { map: string; plan: Plan }): ActionResult;
+  update(resident: Resident, changes: Fields): void;
+  kick(resident: Resident, why: { reason?: string }): void;
+  judge(resident: Resident, blow: Blow): Promise<ActionResult>;
+  pledge(resident: Resident, proposal: Proposal): Promise<Pledge | undefined>;
+  settle(resident: Resident, news: { transaction: string; isSaved: boolean }): Promise<void>;
 }
 
 export interface RoomCalls {
@@ -54,6 +65,8 @@ export interface RoomCalls {
   expect(guest: { id: string; login: number }): Promise<SeatReservation> | "connecting" | "connected";
   /** True once the character is this room's. Asking twice is safe, since an epoch can be taken only once. */
   adopt(offer: { resident: Resident; epoch: number; arrival?: Arrival }): Promise<boolean>;
+  /** A player is within sight of the room. */
+  wake(none: null): void;
   mirror(news: MirrorNews): void;
   mayClose(door: string): boolean;
   setDoor(change: { id: string; state: DoorState }): boolean | Promise<boolean>;

@@ -1,12 +1,17 @@
 import { Close } from "../protocol/messages.ts";
 import type { SavedEdit } from "../storage/records.ts";
+import { FieldRules } from "./game/fields.ts";
+import { gameApi } from "./game/game-api.ts";
+import { Npcs } from "./game/npcs.ts";
 import { Host, type HostOptions } from "./host.ts";
 import { Journal } from "./journal.ts";
 import { sleep } from "./membership.ts";
+import type { Game } from "./room-context.ts";
 
 const RETRY_MS = 1000;
 
-export interface NodeOptions extends Omit<HostOptions, "onRenewed"> {
+export interface NodeOptions extends Omit<HostOptions, "onRenewed" | "game"> {
+  readonly game: Omit<Game, "fields" | "npcs" | "api">;
   readonly newId: () => string;
   readonly onSetAside: (edit: SavedEdit) => void;
   readonly onLeaseLost: () => void;
@@ -14,18 +19,26 @@ export interface NodeOptions extends Omit<HostOptions, "onRenewed"> {
 
 /** A process as the cluster sees it. If the others give it up for dead, it drops everything and starts a new life. */
 export class ClusterNode {
+  readonly game: Game;
   host: Host;
   private readonly options: NodeOptions;
   private readonly journal: Journal;
+  private stopListening: (() => void) | undefined;
   private isStopping = false;
 
   constructor(options: NodeOptions) {
+    const { atlas, rules } = options.game;
+    const fields = new FieldRules(rules.fields);
+    const npcs = new Npcs(atlas, fields, options.bus);
+    const api = gameApi({ atlas, fields, npcs, host: () => this.host, newId: options.newId });
     this.options = options;
+    this.game = { ...options.game, fields, npcs, api };
     this.journal = new Journal({ ...options, atlas: options.game.atlas, onError: options.game.onError });
     this.host = this.newHost();
   }
 
   async start(): Promise<void> {
+    this.stopListening = await this.game.npcs.listen();
     await this.journal.open();
     await this.host.start();
   }
@@ -41,13 +54,14 @@ export class ClusterNode {
     cancel();
     this.host.abandon();
     this.journal.close();
+    this.stopListening?.();
     return inTime;
   }
 
   private newHost(): Host {
     const { newId, game } = this.options;
     const onRenewed = (): unknown => this.journal.catchUp().catch((error) => this.isStopping || game.onError(error));
-    return new Host(newId(), { ...this.options, onRenewed }, () => void this.startAfresh());
+    return new Host(newId(), { ...this.options, game: this.game, onRenewed }, () => void this.startAfresh());
   }
 
   private async startAfresh(): Promise<void> {

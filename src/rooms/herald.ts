@@ -1,6 +1,7 @@
 import type { Character } from "../movement/character.ts";
 import type { Ending } from "../movement/outcome.ts";
 import { endTimeOf, poseAt } from "../movement/plan.ts";
+import { ORDER_ID } from "../movement/request-id.ts";
 import type { Approval } from "../protocol/messages.ts";
 import { encodePlan } from "../protocol/plan-codec.ts";
 import type { Notice, Resident } from "./resident.ts";
@@ -37,6 +38,7 @@ export class Herald {
 
   /** What must not be lost waits for the player's connection. */
   notify(resident: Resident, notice: Notice): void {
+    if (!resident.isPlayer) return;
     const session = this.sessions.of(resident);
     if (session) session.peer.send(notice[0], notice[1]);
     else if (resident.backlog.push(notice) > BACKLOG_SIZE) resident.backlog.shift();
@@ -65,7 +67,7 @@ export class Herald {
       time,
       plan: encodePlan(plan, { time, x, z }),
       jumps: resident.jumps,
-      ...(id !== undefined && { id }),
+      ...(id !== undefined && id !== ORDER_ID && { id }),
       ...(isFirst && { welcome: { epoch, login } }),
       ...(mount !== undefined && { mount }),
       ...(speedFactor !== 1 && { speedFactor }),
@@ -79,7 +81,7 @@ export class Herald {
     const { game, map, clock } = this.room;
     const resident = this.roster.residents.get(character.id);
     game.onOutcome(ending);
-    if (!resident) return;
+    if (!resident || id === ORDER_ID) return;
     this.notify(resident, [
       "outcome",
       { id, ...ending, pose: poseAt(map.world.terrain, resident.plan, resident.sweptUntil) },

@@ -57,7 +57,7 @@ export class Host implements Services {
   }
 
   get players(): number {
-    return this.rooms.values().reduce((count, room) => count + room.roster.residents.size, 0);
+    return this.rooms.values().reduce((count, room) => count + room.players, 0);
   }
 
   async start(): Promise<void> {
@@ -67,21 +67,21 @@ export class Host implements Services {
 
   /** Finds the character's room, or the one where it was left, and gets a seat there; or none, if it is not to be had just now. */
   async admit(
-    { id, name }: Identity,
+    { id, name, issuedAt }: Identity & { readonly issuedAt: number },
     { progress = false, resumes }: Omit<JoinOptions, "token">,
   ): Promise<SeatReservation | undefined> {
     const { atlas, spawnSpot } = this.options.game;
     const atSpawn = (): Location => ({ map: atlas.home.world.name, spot: spawnSpot(atlas.home) });
     let row = await this.store.character(id);
     if (!row) {
-      row = { epoch: 0, owner: undefined, record: newRecord(atlas, name, atSpawn()) };
+      row = { epoch: 0, owner: undefined, record: newRecord(this.options.game, name, atSpawn()) };
       await this.store.addCharacter(id, row.record);
     }
     const room = row.owner?.room ?? atlas.tractAt(locate(atlas, row.record) ?? atSpawn()).key;
     const answer = await this.post.ask(
       room,
       "reserve",
-      { kind: "login", id, progress, resumes },
+      { kind: "login", id, issuedAt, progress, resumes },
       { starts: true, withinMs: RESERVE_MS },
     );
     return answer.status === "answered" ? answer.result : undefined;
@@ -176,7 +176,7 @@ export class Host implements Services {
   private onRenewed(): void {
     const { roomIdleMs, game, onRenewed } = this.options;
     for (const [key, room] of this.rooms) {
-      if (this.clock.now() - room.idleSince <= roomIdleMs) continue;
+      if (this.clock.now() - room.idleSince <= roomIdleMs || room.roster.inTransit.size > 0) continue;
       this.rooms.delete(key);
       const end = (): Promise<unknown> =>
         Promise.all([room.close(Close.elsewhere), this.store.releaseRoom(key, this.membership.id)]);
@@ -191,7 +191,7 @@ export class Host implements Services {
       const roster = owner && !saved.has(id) ? this.rooms.get(owner.room)?.roster : undefined;
       const resident = roster?.residents.get(id);
       // Someone else has taken the next epoch, so this room has no right to the character any more.
-      if (resident?.epoch === epoch) roster?.letGo(resident, false);
+      if (resident?.epoch === epoch && !roster?.isPinned(id)) roster?.letGo(resident, false);
     }
   }
 }

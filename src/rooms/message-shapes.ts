@@ -15,6 +15,6 @@ export const MESSAGE_SHAPES: { [Type in keyof ClientMessages]: z.ZodType<ClientM
   steer: z.object({ id, heading: anyNumber.optional(), forward: sign, turn: sign, sprint }),
   stop: z.object({ id }),
   stand: z.object({ id }),
-  act: z.object({ id, action: name, target: name }),
+  act: z.object({ id, action: name, target: name.optional(), input: z.unknown().optional() }),
   ping: z.number(),
 };

@@ -19,6 +19,7 @@ export class Publisher {
   readonly state = new RegionState();
   /** What the state says of each character, as plain data. */
   readonly views = new Map<string, CharacterView>();
+  readonly playerIds = new Set<string>();
   private readonly room: RoomContext;
   private readonly roster: Roster;
   private readonly changed = new Set<string>();
@@ -35,11 +36,13 @@ export class Publisher {
   show(id: string, view: CharacterView): void {
     const state = this.state.characters.get(id);
     this.views.set(id, view);
+    if (view.isPlayer) this.playerIds.add(id);
     if (state) Object.assign(state, view);
     else this.state.characters.set(id, new CharacterState(view));
   }
 
   hide(id: string): void {
+    this.playerIds.delete(id);
     if (this.views.delete(id)) this.state.characters.delete(id);
   }
 
@@ -88,7 +91,7 @@ export class Publisher {
   }
 
   private write(resident: Resident, time: number): CharacterView {
-    const { name, epoch, posture, health, action } = resident;
+    const { name, epoch, posture, isPlayer, action } = resident;
     const view: CharacterView = {
       name,
       epoch,
@@ -96,9 +99,11 @@ export class Publisher {
       jumps: resident.jumps % 256,
       posture,
       mount: resident.mount ?? "",
-      health,
+      isPlayer,
+      fields: this.room.game.fields.syncedText(resident.fields),
       action: action?.name ?? "",
       actionTime: action?.time ?? 0,
+      actionTarget: action?.target ?? "",
     };
     this.changed.delete(resident.id);
     this.show(resident.id, view);

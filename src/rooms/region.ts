@@ -1,7 +1,5 @@
 import { Area } from "../movement/area.ts";
-import { type ActionResult, respawnIfDue, swing } from "../movement/combat.ts";
 import { isInDoorway } from "../movement/doors.ts";
-import { planSince, planUntil } from "../movement/plan-edits.ts";
 import type { Territory } from "../movement/territory.ts";
 import type { ClientMessages } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
@@ -10,8 +8,8 @@ import type { Change } from "../world/terrain.ts";
 import type { Door } from "../world/things.ts";
 import type { Tract } from "../world/tracts.ts";
 import { Border } from "./border.ts";
-import type { Admission, Arrival, Commands, RoomCalls } from "./calls.ts";
-import { commandsOf } from "./commands.ts";
+import type { Admission, Arrival, RoomCalls } from "./calls.ts";
+import { Gameplay } from "./game/gameplay.ts";
 import { Herald } from "./herald.ts";
 import { Invitations } from "./invitations.ts";
 import { Mirrors } from "./mirrors.ts";
@@ -25,8 +23,6 @@ import { DOOR_ANSWER_MS, territoryOf } from "./territory.ts";
 
 /** Keeps a world that is edited all the time from multiplying the patches. */
 const EARLY_PATCH_INTERVAL_MS = 100;
-/** How much of an attacker's plan goes with the blow: more than the time that the way to another room may take. */
-const ATTACKER_PLAN_MS = 2000;
 
 type Handlers = { [Type in Request[0]]: (resident: Resident, message: ClientMessages[Type]) => void };
 
@@ -44,7 +40,7 @@ export class Region {
   private readonly invitations: Invitations;
   private readonly border: Border;
   private readonly portals: PortalWatch;
-  private readonly commands: Commands;
+  private readonly gameplay: Gameplay;
   private usedAt: number;
   private earlyPatchAt = -Infinity;
   private cancelEarlyPatch: (() => void) | undefined;
@@ -56,22 +52,25 @@ export class Region {
     steer: (resident, request) => this.area.requests.steer(resident, request),
     stop: (resident, request) => this.area.requests.stop(resident, request),
     stand: (resident, request) => this.area.requests.stand(resident, request),
-    act: (resident, request) => void this.act(resident, request),
+    act: (resident, request) => this.gameplay.actions.request(resident, request),
   };
 
   readonly calls: RoomCalls = {
     reserve: (admission) => this.sessions.reserve(admission),
     expect: (guest) => this.sessions.expect(guest),
     adopt: ({ resident, epoch, arrival }) => {
-      this.usedAt = this.room.clock.now();
+      if (resident.isPlayer) this.usedAt = this.room.clock.now();
       return this.roster.adopt(resident, epoch, arrival);
+    },
+    wake: () => {
+      this.usedAt = this.room.clock.now();
     },
     mirror: (news) => this.mirrors.receive(news),
     mayClose: (id) => !this.area.doors.isInUse(this.area.movers.terrain.door(id), DOOR_ANSWER_MS),
     setDoor: ({ id, state }) => this.area.doors.set(id, state),
     command: async ({ id, name, argument }) => {
       const resident = this.roster.residents.get(id);
-      return resident ? { result: await this.commands[name](resident, argument as never) } : "not-here";
+      return resident ? { result: await this.gameplay.commands[name](resident, argument as never) } : "not-here";
     },
   };
 
@@ -107,7 +106,8 @@ export class Region {
     this.invitations = new Invitations(room, this.sessions);
     this.border = new Border(room, this.roster, this.invitations);
     this.portals = new PortalWatch(room, this.roster, this.invitations, this.send);
-    this.commands = commandsOf(room, this.send);
+    const { roster, sessions, herald, publisher, mirrors, send } = this;
+    this.gameplay = new Gameplay(room, { roster, sessions, herald, publisher, mirrors, send });
 
     for (const edit of terrain.edits.values()) if (this.isKnown(edit)) this.publisher.writeEdit(edit, 0);
     terrain.on("changed", this.onEdit).on("closing", this.onClosing);
@@ -122,9 +122,13 @@ export class Region {
     return this.publisher.state;
   }
 
-  /** Since when nobody has been here or on the way. */
+  get players(): number {
+    return this.roster.residents.values().reduce((count, { isPlayer }) => count + Number(isPlayer), 0);
+  }
+
+  /** Since when no player has been here, on the way or within sight. */
   get idleSince(): number {
-    const isInUse = this.roster.residents.size + this.roster.inTransit.size > 0 || !this.sessions.isEmpty;
+    const isInUse = this.players > 0 || !this.sessions.isEmpty;
     if (isInUse) this.usedAt = this.room.clock.now();
     return this.usedAt;
   }
@@ -148,8 +152,8 @@ export class Region {
   tick(): void {
     if (!this.room.membership.isHeld) return;
     const now = this.area.movers.now();
-    for (const resident of this.roster.residents.values()) respawnIfDue(this.area, resident, now);
     this.area.tick(now);
+    this.gameplay.tick(now);
     this.herald.sendProgress(now);
     this.sessions.tick(now);
     this.publisher.publish(now);
@@ -176,6 +180,7 @@ export class Region {
       if (room.membership.hasEnded) roster.letGo(resident, false);
       else roster.release(resident);
     }
+    this.gameplay.close();
     this.mirrors.flush();
     this.cancelEarlyPatch?.();
     room.map.world.terrain.off("changed", this.onEdit).off("closing", this.onClosing);
@@ -190,28 +195,6 @@ export class Region {
     this.area.pass(resident, arrival.spot, arrival.via);
     return true;
   };
-
-  private async act(resident: Resident, { id, action, target }: ClientMessages["act"]): Promise<void> {
-    if (id <= resident.lastActionId) return;
-    resident.lastActionId = id;
-    const result: ActionResult =
-      action === "attack" ? await this.attack(resident, target) : { done: false, reason: "unknown-action" };
-    this.herald.notify(resident, ["acted", { id, ...result }]);
-  }
-
-  private async attack(attacker: Resident, target: string): Promise<ActionResult> {
-    const { command, tract } = this.room;
-    const owner = this.roster.residents.has(target) ? tract.key : this.mirrors.roomOf(target);
-    if (owner === undefined || target === attacker.id) return { done: false, reason: "unknown-target" };
-    const begun = swing(this.area, attacker);
-    if (!begun.done) return begun;
-    const now = attacker.sweptUntil;
-    const plan = planUntil(planSince(attacker.plan, now), now + ATTACKER_PLAN_MS);
-    return command(target, "strike", { map: tract.map, plan }, owner).then(
-      (answer) => answer?.result ?? { done: false, reason: "unknown-target" },
-      () => ({ done: false, reason: "busy" }),
-    );
-  }
 
   private isKnown(edit: Edit): boolean {
     const { surface, area } = edit.kind === "door" ? this.area.movers.terrain.door(edit.id) : edit;

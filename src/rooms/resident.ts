@@ -1,11 +1,26 @@
 import type { Character } from "../movement/character.ts";
+import type { Ending } from "../movement/outcome.ts";
 import type { ServerMessages } from "../protocol/messages.ts";
+import type { Spot } from "../world/surface.ts";
+import type { Attempt } from "./game/actions.ts";
+import type { Fields } from "./game/definition.ts";
 
-export type Notice = { [Type in "outcome" | "acted"]: [type: Type, message: ServerMessages[Type]] }[
-  | "outcome"
-  | "acted"];
+type NoticeType = "outcome" | "acted" | "message";
+export type Notice = { [Type in NoticeType]: [type: Type, message: ServerMessages[Type]] }[NoticeType];
 
-/** A character and its player's part: the one record that a handover carries. Plain data that survives JSON. */
+export interface Chase {
+  readonly target: string;
+  readonly range: number;
+  readonly sprint: boolean;
+  /** What to do on catching up, which ends the chase. */
+  readonly action?: Attempt;
+  /** A later request from the player ends it. */
+  readonly afterRequest: number | undefined;
+  /** Where the quarry was when the present route was found. */
+  aim?: Spot & { readonly time: number };
+}
+
+/** A character with its player's part and its game's: the one record that a handover carries. Plain data that survives JSON. */
 export interface Resident extends Character {
   /** Grows with every change of owner. Saves and handovers prove their right by it. */
   epoch: number;
@@ -17,4 +32,18 @@ export interface Resident extends Character {
   backlog: Notice[];
   /** Set while the player has no connection to the owning room. */
   absentSince: number | undefined;
+  readonly isPlayer: boolean;
+  /** False for a server-driven character that starts afresh every time. */
+  readonly isSaved: boolean;
+  fields: Fields;
+  cooldowns: Readonly<Record<string, number>>;
+  /** The last action begun. Movement never touches it. */
+  action?: { readonly name: string; readonly time: number; readonly target: string };
+  chase?: Chase;
+  lastOutcome?: Ending;
+  /** The areas that it is in, by key and by name. */
+  inside: readonly string[];
+  areas: readonly string[];
+  /** Spreads characters' thinking over the ticks. */
+  readonly turn: number;
 }

@@ -11,6 +11,9 @@ import type { Tract } from "../world/tracts.ts";
 import type { Atlas, GameMap } from "./atlas.ts";
 import type { Batches } from "./batches.ts";
 import type { Admission, Commands } from "./calls.ts";
+import type { GameApi, GameDefinition } from "./game/definition.ts";
+import type { FieldRules } from "./game/fields.ts";
+import type { Npcs } from "./game/npcs.ts";
 import type { Membership } from "./membership.ts";
 import type { Post } from "./post.ts";
 
@@ -18,6 +21,10 @@ import type { Post } from "./post.ts";
 export interface Game {
   readonly atlas: Atlas;
   readonly gaits: Gaits;
+  readonly rules: GameDefinition;
+  readonly fields: FieldRules;
+  readonly npcs: Npcs;
+  readonly api: GameApi;
   readonly tickMs: number;
   /** The most time between two writes of a moving character. */
   readonly poseRefreshMs: number;

@@ -2,11 +2,15 @@ import { EventEmitter } from "eventemitter3";
 import type { Character } from "../movement/character.ts";
 import { endTimeOf } from "../movement/plan.ts";
 import { sit } from "../movement/seats.ts";
-import type { CharacterSave, Owner } from "../storage/store.ts";
+import type { SavedCharacter } from "../storage/records.ts";
+import type { CharacterRow, CharacterSave, Owner } from "../storage/store.ts";
+import type { Location } from "./atlas.ts";
 import type { Arrival } from "./calls.ts";
+import { frozenCopy } from "./game/fields.ts";
+import type { Npc } from "./game/npcs.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
-import { locate, recordOf, restore } from "./saved-characters.ts";
+import { locate, newRecord, recordOf, restore } from "./saved-characters.ts";
 
 /** With the time that a save takes, nothing stored is more than 5 s old. */
 const SAVE_INTERVAL_MS = 2500;
@@ -14,10 +18,16 @@ const SAVE_INTERVAL_MS = 2500;
 interface RosterEvents {
   /** It is this room's, and about to be put in the area. */
   arriving: [resident: Resident, walked: boolean];
-  arrived: [resident: Resident];
+  /** `isNew` says that it has come from storage, and not from another room. */
+  arrived: [resident: Resident, isNew: boolean];
+  /** It is about to leave the game. */
+  releasing: [resident: Resident];
   /** `walked` says that it is still in sight, in a neighbour's hands. */
   left: [resident: Resident, walked: boolean];
 }
+
+type Chosen = { readonly record: SavedCharacter; readonly at: Location } | undefined;
+type Choice = (row: CharacterRow | undefined) => Chosen | Promise<Chosen>;
 
 /** The characters that a room owns. Each comes by taking the next epoch in the store, which only one room can do. */
 export class Roster extends EventEmitter<RosterEvents> {
@@ -27,7 +37,10 @@ export class Roster extends EventEmitter<RosterEvents> {
   private readonly room: RoomContext;
   private readonly owner: Owner;
   private readonly unsaved = new Set<string>();
+  /** Those who must be neither saved nor handed over until a task is done. */
+  private readonly pins = new Map<string, Promise<void>>();
   private savedAt: number;
+  private readonly releasing = new WeakSet<Resident>();
   private isOpen = true;
 
   constructor(room: RoomContext) {
@@ -39,37 +52,38 @@ export class Roster extends EventEmitter<RosterEvents> {
     room.area.movers.on("planned", note).on("changed", note);
   }
 
-  /** Brings a character in from storage, unless another room has it or it belongs elsewhere. */
-  async load(id: string): Promise<Resident | undefined> {
-    const { store, saves, game, map, area } = this.room;
-    if (saves.has(id) || this.inTransit.has(id)) return undefined;
-    return this.transit(id, async () => {
-      const row = await store.character(id);
-      // The store can name this room while the room lacks the character, if the answer to a taking was lost.
-      if (!row || (row.owner && (row.owner.room !== this.owner.room || row.owner.process !== this.owner.process)))
-        return;
-      const { record, epoch } = row;
-      const at = locate(game.atlas, record) ?? {
+  /** Brings a player's character in from storage, unless another room has it or it belongs elsewhere. */
+  load(id: string): Promise<Resident | undefined> {
+    const { game, tract } = this.room;
+    return this.bringIn(id, true, (row) => {
+      if (!row?.record.isPlayer) return undefined;
+      const at = locate(game.atlas, row.record) ?? {
         map: game.atlas.home.world.name,
         spot: game.spawnSpot(game.atlas.home),
       };
-      if (at.map !== map.world.name || !(await this.take({ id, epoch, record }))) return;
+      return at.map === tract.map ? { record: row.record, at } : undefined;
+    });
+  }
 
-      const now = area.movers.now();
-      const resident = restore(map.world, game.gaits, { id, epoch: epoch + 1, record, at, now });
-      this.arrive(resident);
-      const seat = record.seat === undefined ? undefined : map.world.terrain.things.get(record.seat);
-      if (seat?.kind === "chair" || seat?.kind === "bed") sit(area.movers, resident, seat, now);
-      return resident;
+  /** Puts a server-driven character at home, unless a room has it. */
+  loadNpc(npc: Npc): Promise<Resident | undefined> {
+    const { game, store } = this.room;
+    return this.bringIn(npc.id, npc.saved, async (row) => {
+      if (row?.record.isPlayer) throw new RangeError(`The id ${JSON.stringify(npc.id)} is a player's.`);
+      const fresh = newRecord(game, npc.name, npc.home, npc);
+      if (!row) await store.addCharacter(npc.id, fresh);
+      const record = row && npc.saved ? { ...fresh, fields: row.record.fields } : fresh;
+      return game.npcs.has(npc.id) ? { record, at: npc.home } : undefined;
     });
   }
 
   /** Takes a character that was let go in `epoch`, by a neighbour or by this room. */
   async adopt(resident: Resident, epoch: number, arrival?: Arrival): Promise<boolean> {
-    const record = recordOf(this.room.game.atlas, this.room.tract.map, resident, arrival);
+    const record = this.recordOf(resident, arrival);
     return this.transit(resident.id, async () => {
       if (!(await this.take({ id: resident.id, epoch, record }))) return false;
       resident.epoch = epoch + 1;
+      resident.fields = frozenCopy(resident.fields, "fields");
       this.arrive(resident, arrival);
       return true;
     });
@@ -99,7 +113,13 @@ export class Roster extends EventEmitter<RosterEvents> {
   /** Saves a character and takes it out of the game. */
   release(resident: Resident): void {
     const { area } = this.room;
+    const { id } = resident;
+    if (this.residents.get(id) !== resident || this.releasing.has(resident)) return;
+    if (this.isPinned(id) && this.isOpen) return void this.unpinned(id).then(() => this.release(resident));
+    this.releasing.add(resident);
     area.movers.advance(resident, area.movers.now());
+    this.emit("releasing", resident);
+    if (this.residents.get(id) !== resident) return void this.releasing.delete(resident);
     area.requests.endAll(resident, { outcome: "disconnected" });
     this.save(resident, undefined);
     this.letGo(resident, false);
@@ -109,14 +129,72 @@ export class Roster extends EventEmitter<RosterEvents> {
   saveIfDue(now: number): void {
     if (now < this.savedAt + SAVE_INTERVAL_MS) return;
     for (const resident of this.residents.values()) {
-      if (this.unsaved.has(resident.id) || endTimeOf(resident.plan) > this.savedAt) this.save(resident, this.owner);
+      const hasChanged = this.unsaved.has(resident.id) || endTimeOf(resident.plan) > this.savedAt;
+      if (hasChanged && resident.isSaved) this.save(resident, this.owner);
     }
     this.unsaved.clear();
     this.savedAt = now;
   }
 
+  recordOf(resident: Resident, arrival?: Location): SavedCharacter {
+    return recordOf(this.room.game, this.room.tract.map, resident, arrival);
+  }
+
+  /** Saves a character at once under the next epoch, which shuts out every write made in this one. */
+  async renew(resident: Resident): Promise<boolean> {
+    const { id, epoch } = resident;
+    const isTaken = await this.room.store.takeCharacter({
+      id,
+      epoch,
+      owner: this.owner,
+      record: this.recordOf(resident),
+    });
+    if (isTaken) resident.epoch = epoch + 1;
+    return isTaken;
+  }
+
+  pin({ id }: Resident, task: () => Promise<void>): void {
+    const done = task().catch(this.room.game.onError);
+    this.pins.set(
+      id,
+      done.then(() => void this.pins.delete(id)),
+    );
+  }
+
+  isPinned(id: string): boolean {
+    return this.pins.has(id);
+  }
+
+  async unpinned(id: string): Promise<void> {
+    while (this.pins.has(id)) await this.pins.get(id);
+  }
+
   close(): void {
     this.isOpen = false;
+  }
+
+  private async bringIn(id: string, isSaved: boolean, choose: Choice): Promise<Resident | undefined> {
+    const { store, saves, game, map, area } = this.room;
+    if (!this.isOpen || saves.has(id) || this.inTransit.has(id) || this.residents.has(id)) return undefined;
+    return this.transit(id, async () => {
+      const row = await store.character(id);
+      // The store can name this room while the room lacks the character, if the answer to a taking was lost.
+      if (row?.owner && (row.owner.room !== this.owner.room || row.owner.process !== this.owner.process)) return;
+      const chosen = await choose(row);
+      if (!chosen) return;
+      const { record, at } = chosen;
+      const epoch = row?.epoch ?? 0;
+      // Before it is taken, so that fields which the game cannot read stay as they are.
+      const resident = restore(game, { id, epoch: epoch + 1, record, at, now: area.movers.now(), isSaved });
+      if (!(await this.take({ id, epoch, record }))) return;
+
+      this.arrive(resident, undefined, true);
+      const seat = record.seat === undefined ? undefined : map.world.terrain.things.get(record.seat);
+      const isStill = this.residents.has(id) && resident.jumps === resident.epoch && resident.activity === undefined;
+      if (isStill && (seat?.kind === "chair" || seat?.kind === "bed"))
+        sit(area.movers, resident, seat, area.movers.now());
+      return resident;
+    });
   }
 
   private async take(save: Omit<CharacterSave, "owner">): Promise<boolean> {
@@ -126,7 +204,7 @@ export class Roster extends EventEmitter<RosterEvents> {
     return this.isOpen;
   }
 
-  private arrive(resident: Resident, arrival?: Arrival): void {
+  private arrive(resident: Resident, arrival?: Arrival, isNew = false): void {
     const { area } = this.room;
     // This room may still hold an older epoch, if it has not heard that it lost it.
     const stale = this.residents.get(resident.id);
@@ -135,12 +213,11 @@ export class Roster extends EventEmitter<RosterEvents> {
     this.emit("arriving", resident, arrival === undefined);
     if (arrival) area.attachAt(resident, arrival.spot, arrival.via);
     else area.attach(resident);
-    if (this.residents.has(resident.id)) this.emit("arrived", resident);
+    if (this.residents.has(resident.id)) this.emit("arrived", resident, isNew);
   }
 
   private save(resident: Resident, owner: Owner | undefined): void {
-    const { saves, game, tract } = this.room;
     const { id, epoch } = resident;
-    saves.add(id, { id, epoch, owner, record: recordOf(game.atlas, tract.map, resident) });
+    if (!this.isPinned(id)) this.room.saves.add(id, { id, epoch, owner, record: this.recordOf(resident) });
   }
 }

@@ -1,13 +1,13 @@
-import type { World } from "../maps/world.ts";
-import { FULL_HEALTH, newCharacter } from "../movement/character.ts";
-import type { Gaits } from "../movement/gait.ts";
+import { newCharacter } from "../movement/character.ts";
 import { stanceAt } from "../movement/plan.ts";
 import { placedPlan } from "../movement/plan-edits.ts";
 import { roundPoint } from "../movement/precision.ts";
 import type { SavedCharacter } from "../storage/records.ts";
 import { nearestIn } from "../world/geometry.ts";
 import type { Atlas, Location } from "./atlas.ts";
+import type { Npc } from "./game/npcs.ts";
 import type { Resident } from "./resident.ts";
+import type { Game } from "./room-context.ts";
 
 // Between characters as they are played and as they are stored.
 
@@ -15,19 +15,22 @@ function position(atlas: Atlas, { map, spot }: Location): Pick<SavedCharacter, "
   return { map, surface: atlas.map(map).world.terrain.surfaces[spot.surface].name, ...roundPoint(spot) };
 }
 
-export const newRecord = (atlas: Atlas, name: string, at: Location): SavedCharacter => ({
+export const newRecord = ({ atlas, fields }: Game, name: string, at: Location, npc?: Npc): SavedCharacter => ({
   name,
   ...position(atlas, at),
   heading: Math.PI / 2,
   speedFactor: 1,
-  health: FULL_HEALTH,
+  isPlayer: npc === undefined,
+  isDead: false,
+  fields: fields.saved(npc?.fields),
+  cooldowns: {},
   login: 0,
 });
 
 /** As of the last sweep, so that no unchecked ground is saved; or at `arrival`, if it is on its way there. */
-export function recordOf(atlas: Atlas, map: string, resident: Resident, arrival?: Location): SavedCharacter {
+export function recordOf({ atlas, fields }: Game, map: string, resident: Resident, arrival?: Location): SavedCharacter {
   const spot = stanceAt(resident.plan, resident.sweptUntil);
-  const { name, mount, seat, speedFactor, health, login } = resident;
+  const { name, mount, seat, speedFactor, isPlayer, cooldowns, login } = resident;
   return {
     name,
     ...position(atlas, arrival ?? { map, spot }),
@@ -35,7 +38,10 @@ export function recordOf(atlas: Atlas, map: string, resident: Resident, arrival?
     mount,
     seat,
     speedFactor,
-    health,
+    isPlayer,
+    isDead: resident.posture === "dead",
+    fields: fields.saved(resident.fields),
+    cooldowns,
     login,
   };
 }
@@ -54,23 +60,33 @@ interface Restoring {
   readonly record: SavedCharacter;
   readonly at: Location;
   readonly now: number;
+  readonly isSaved: boolean;
 }
 
-export function restore({ terrain }: World, gaits: Gaits, { id, epoch, record, at, now }: Restoring): Resident {
-  const { name, mount, speedFactor, health, login } = record;
+export function restore({ atlas, gaits, fields }: Game, { id, epoch, record, at, now, isSaved }: Restoring): Resident {
+  const { name, mount, speedFactor, isPlayer, cooldowns, login } = record;
   return {
-    ...newCharacter(id, name, placedPlan(terrain, at.spot, record.heading, now)),
+    ...newCharacter(id, name, placedPlan(atlas.map(at.map).world.terrain, at.spot, record.heading, now)),
     // Whoever still shows the character from its last visit must not glide it here.
     jumps: epoch,
     mount: mount !== undefined && Object.hasOwn(gaits.mounts, mount) ? mount : undefined,
-    posture: health === 0 ? "dead" : "standing",
+    posture: record.isDead ? "dead" : "standing",
     speedFactor,
-    health,
     epoch,
     login,
     wantsProgress: false,
     lastActionId: 0,
     backlog: [],
-    absentSince: now,
+    absentSince: isPlayer ? now : undefined,
+    isPlayer,
+    isSaved,
+    fields: fields.restored(record.fields),
+    cooldowns,
+    action: undefined,
+    chase: undefined,
+    lastOutcome: undefined,
+    inside: [],
+    areas: [],
+    turn: [...id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0),
   };
 }

@@ -1,4 +1,5 @@
 import { type ClientMessages, Close, type SeatReservation, type ServerMessages } from "../protocol/messages.ts";
+import { refusalOf } from "./access.ts";
 import type { Admission } from "./calls.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
@@ -118,6 +119,14 @@ export class Sessions {
     this.interrupt(resident);
   }
 
+  /** Takes a character out of the game, and tells its player why. */
+  kick(resident: Resident, reason: string | undefined): void {
+    const session = this.of(resident);
+    this.roster.release(resident);
+    session?.peer.send("kicked", { reason });
+    if (session) this.dismiss(session, Close.kicked);
+  }
+
   tick(now: number): void {
     const { roster } = this;
     for (const session of this.byId.values()) {
@@ -148,8 +157,13 @@ export class Sessions {
     if (resident) this.attach(resident);
   }
 
-  private async logIn(session: Session, { id, progress, resumes }: Admission & { kind: "login" }): Promise<void> {
+  private async logIn(
+    session: Session,
+    { id, issuedAt, progress, resumes }: Admission & { kind: "login" },
+  ): Promise<void> {
     const { roster } = this;
+    // The seat may have been reserved before the token was revoked.
+    if (await refusalOf(this.room, id, issuedAt)) return session.peer.close(Close.elsewhere);
     const resident = roster.residents.get(id) ?? (await roster.load(id));
     const hasLeft = session.expiresAt === 0;
     if (!resident || hasLeft || roster.residents.get(id) !== resident) return session.peer.close(Close.elsewhere);
@@ -165,6 +179,7 @@ export class Sessions {
   }
 
   private attach(resident: Resident): void {
+    if (!resident.isPlayer) return;
     const session = this.of(resident);
     resident.absentSince = session ? undefined : (resident.absentSince ?? this.room.clock.now());
     if (!session) return;

@@ -7,7 +7,11 @@ import { systemClock } from "./system-clock.ts";
 export interface ConnectOptions {
   /** For a new guest. */
   readonly name?: string;
-  /** An earlier `me.token`, to be that character again. It wins over `name`. */
+  /** For the game's own `authenticate`: anything that survives JSON. */
+  readonly credentials?: unknown;
+  /** Gives up connecting. */
+  readonly signal?: AbortSignal;
+  /** An earlier `me.token`, to be that character again. It wins over `name` and `credentials`. */
   readonly token?: string;
   /** Whether one's own character moves before the server answers. On by default in a browser, and off elsewhere. */
   readonly prediction?: boolean;
@@ -25,16 +29,27 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   const { token, ...identity } = await logIn(server, options);
   const network = new ColyseusNetwork(server, { token, progress }, systemClock);
   const player = new Player({ network, clock: systemClock, identity, token, prediction, rejoinMs });
-  await player.ready;
+  const giveUp = (): unknown => player.leave();
+  options.signal?.addEventListener("abort", giveUp);
+  try {
+    if (options.signal?.aborted) giveUp();
+    await player.ready;
+  } catch (error) {
+    throw options.signal?.aborted ? options.signal.reason : error;
+  } finally {
+    options.signal?.removeEventListener("abort", giveUp);
+  }
   return player;
 }
 
-async function logIn(server: URL, { name, token }: ConnectOptions): Promise<Login> {
+async function logIn(server: URL, { name, token, credentials, signal }: ConnectOptions): Promise<Login> {
   const response = await fetch(new URL("login", server), {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify(token ? { token } : { name }),
+    body: JSON.stringify(token ? { token } : { name, credentials }),
+    signal,
   }).catch((cause: unknown) => {
+    signal?.throwIfAborted();
     throw new Error(`No Footfall server answers at ${server.href}`, { cause });
   });
   if (response.ok) return response.json();

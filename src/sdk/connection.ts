@@ -11,9 +11,9 @@ const FIRST_JOIN_MS = 10_000;
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 1000;
 
-export type DisconnectReason = "left" | "replaced" | "shutdown" | "refused" | "lost";
+export type DisconnectReason = "left" | "replaced" | "kicked" | "shutdown" | "refused" | "lost";
 
-export type RoomMessages = Omit<ServerMessages, "room" | "invite">;
+export type RoomMessages = Omit<ServerMessages, "room" | "invite" | "kicked">;
 
 export interface ConnectionListener {
   /** A link has been opened by logging in, so pings can start. */
@@ -153,14 +153,17 @@ export class Connection {
 
   private onMessage(view: RoomView, type: keyof ServerMessages, message: unknown): void {
     if (type === "invite") return void this.accept(message as ServerMessages["invite"]);
+    if (type === "kicked") return void this.end("kicked", new Error((message as ServerMessages["kicked"]).reason));
     const { id, welcome } = message as Partial<ServerMessages["plan"]>;
     if (welcome && (this.joining || welcome.epoch > (this.welcome?.epoch ?? 0))) {
+      const isNewRoom = view !== this.current;
       [this.welcome, this.current, this.joining] = [welcome, view, undefined];
-      this.listener.entered(view);
+      if (isNewRoom) this.listener.entered(view);
     }
     // An outcome counts from any room. A plan from a room that has let go is out of date.
     const isEnd = this.open.delete(`${type} ${id}`);
-    if (isEnd || view === this.current) this.listener.message(type as keyof RoomMessages, message as never);
+    if (isEnd || type === "message" || view === this.current)
+      this.listener.message(type as keyof RoomMessages, message as never);
   }
 
   private onClosed(link: Link, code: number): void {

@@ -1,8 +1,13 @@
-export { FULL_HEALTH, type Posture } from "../movement/character.ts";
-export type { ActionResult } from "../movement/combat.ts";
+export type { Posture } from "../movement/character.ts";
 export type { Outcome, Reason } from "../movement/outcome.ts";
 export type { Pose } from "../movement/plan.ts";
-export { MAX_NAME_LENGTH, type RoomInfo, type TimedPose } from "../protocol/messages.ts";
+export {
+  type ActionResult,
+  type ActionUse,
+  MAX_NAME_LENGTH,
+  type RoomInfo,
+  type TimedPose,
+} from "../protocol/messages.ts";
 export * from "../protocol/scenery.ts";
 export { Cell, cellAt, type Grid } from "../world/cells.ts";
 export type { Edit } from "../world/edits.ts";

@@ -23,6 +23,8 @@ interface Unsent {
 
 /** Numbers and paces movement requests, and gives each its one outcome. */
 export class Outbox {
+  /** How many requests have been made. */
+  submitted = 0;
   private readonly clock: Clock;
   private readonly pose: () => Pose;
   private readonly open = new Map<number, (result: MoveResult) => void>();
@@ -42,6 +44,7 @@ export class Outbox {
   /** Sends at once if it may. If not it waits, and the next request ends it with `displaces`. */
   submit(send: (id: number) => void, displaces: Ending, notBefore = -Infinity): Promise<MoveResult> {
     if (this.isClosed) return Promise.resolve(this.result({ outcome: "disconnected" }));
+    this.submitted++;
     this.dropUnsent(displaces);
     return new Promise((resolve) => {
       this.unsent = { send, resolve, notBefore };

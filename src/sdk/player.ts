@@ -1,18 +1,21 @@
 import { EventEmitter } from "eventemitter3";
 import type { Clock } from "../movement/clock.ts";
-import type { ActionResult } from "../movement/combat.ts";
 import type { Target } from "../movement/goals.ts";
 import type { Pose } from "../movement/plan.ts";
 import {
+  type ActionResult,
+  type ActionUse,
   type ClientMessages,
   type Identity,
   MAX_ID_LENGTH,
+  MAX_INPUT_BYTES,
   type RoomInfo,
   type TimedPose,
 } from "../protocol/messages.ts";
-import { contains, type Point } from "../world/geometry.ts";
+import { contains, distance, type Point } from "../world/geometry.ts";
 import type { Position } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
+import type { Door, Thing } from "../world/things.ts";
 import { Connection, type DisconnectReason, type RoomMessages } from "./connection.ts";
 import type { Character } from "./display/character.ts";
 import { OwnCharacter } from "./display/own-character.ts";
@@ -27,6 +30,8 @@ import { ServerClock } from "./server-clock.ts";
 
 export interface MoveOptions {
   readonly sprint?: boolean;
+  /** Aborting stops the character, unless a later request has taken over. The outcome is then `stopped`. */
+  readonly signal?: AbortSignal;
 }
 
 export interface Diagnostics {
@@ -57,8 +62,17 @@ interface PlayerEvents {
   /** The connection is lost, and open requests have ended as `disconnected`. New ones wait. */
   reconnecting: [{ reason: DisconnectReason }];
   reconnected: [];
-  /** For good. */
-  disconnect: [{ reason: DisconnectReason }];
+  /** For good. `message` is the server's, after a kick or a refusal. */
+  disconnect: [{ reason: DisconnectReason; message?: string }];
+  /** Someone else has come into the rooms that this client is connected to, or gone. */
+  appear: [character: Character];
+  disappear: [character: Character];
+  /** Anyone's synced fields have changed, one's own included. */
+  fields: [character: Character];
+  /** A door nearby has opened or closed, or its lock has turned. */
+  door: [door: Door];
+  /** From the game's code. */
+  message: [type: string, payload: unknown];
 }
 
 type Handlers = { [Type in keyof RoomMessages]: (message: RoomMessages[Type]) => void };
@@ -82,7 +96,7 @@ export class Player extends EventEmitter<PlayerEvents> {
   private readonly clockSet = Promise.withResolvers<void>();
   /** Listeners hear of a new room once its first plan is in, so that what they read is all of a piece. */
   private afterWelcome: (() => void) | undefined;
-  private readonly actions = new Map<number, (result: ActionResult) => void>();
+  private readonly openActions = new Map<number, (result: ActionResult) => void>();
   private lastActionId = 0;
   private status: "joining" | "playing" | "reconnecting" | "ended" = "joining";
   private traffic = { since: 0, bytes: 0, perSecond: 0 };
@@ -98,9 +112,10 @@ export class Player extends EventEmitter<PlayerEvents> {
       this.outbox.settle(id, result);
     },
     acted: ({ id, ...result }) => {
-      this.actions.get(id)?.(result);
-      this.actions.delete(id);
+      this.openActions.get(id)?.(result);
+      this.openActions.delete(id);
     },
+    message: ({ type, payload }) => this.emit("message", type, payload),
     progress: (pose) => this.emit("progress", pose),
     pong: (pong) => {
       this.serverClock.onPong(pong);
@@ -117,7 +132,7 @@ export class Player extends EventEmitter<PlayerEvents> {
     this.ready = Promise.all([this.welcomed.promise, this.clockSet.promise]);
     this.traffic.since = clock.now();
     this.serverClock = new ServerClock(clock, (local) => this.connection.ping(local));
-    this.replica = new Replica(this.serverClock, identity.id);
+    this.replica = new Replica(this.serverClock, identity.id, (news, character) => this.emit(news, character));
     this.own = new OwnCharacter(this.replica, identity, prediction);
     this.outbox = new Outbox(clock, () => this.own.serverPose());
     this.helm = new Helm(clock, this.outbox, {
@@ -149,6 +164,11 @@ export class Player extends EventEmitter<PlayerEvents> {
   /** The files of the map that the character is on. */
   get map(): MapSource {
     return this.replica.view.map;
+  }
+
+  /** The names of the game's actions. */
+  get actions(): string[] {
+    return Object.keys(this.replica.actions);
   }
 
   get self(): Character {
@@ -185,6 +205,15 @@ export class Player extends EventEmitter<PlayerEvents> {
     return [...this.replica.others.values()];
   }
 
+  /** The doors, seats and mounts on one's own floor within some metres, nearest first. */
+  things(range = 32): Thing[] {
+    const here = this.own.serverPose();
+    const { things, surfaces } = this.terrain;
+    return [...things.values()]
+      .filter((thing) => distance(here, thing) <= range && surfaces[thing.surface].floor === here.floor)
+      .sort((a, b) => distance(here, a) - distance(here, b));
+  }
+
   /** The corners of the approved path that are still ahead. */
   path(): Position[] {
     return this.own.path();
@@ -194,13 +223,13 @@ export class Player extends EventEmitter<PlayerEvents> {
     const goal = { x: Number(point.x), z: Number(point.z) };
     const target: Target | undefined = contains(this.terrain.bounds, goal) ? { kind: "click", point: goal } : undefined;
     const sprint = Boolean(options?.sprint);
-    return this.request((id) => this.send("move", { id, ...goal, sprint }, goalInput(target, sprint)));
+    return this.request((id) => this.send("move", { id, ...goal, sprint }, goalInput(target, sprint)), options);
   }
 
   /** Walks to a named place, on any floor. */
   travelTo(place: string, options?: MoveOptions): Promise<MoveResult> {
     const sprint = Boolean(options?.sprint);
-    return this.request((id) => this.send("travel", { id, place: asId(place), sprint }, { kind: "unknown" }));
+    return this.request((id) => this.send("travel", { id, place: asId(place), sprint }, { kind: "unknown" }), options);
   }
 
   /** Walks into reach of a door, a seat or a mount, and uses it. `arrived` means that it was used. */
@@ -208,7 +237,7 @@ export class Player extends EventEmitter<PlayerEvents> {
     const thing = this.terrain.things.get(thingId);
     const sprint = Boolean(options?.sprint);
     const input = goalInput(thing && { kind: "thing", thing }, sprint);
-    return this.request((id) => this.send("interact", { id, thing: asId(thingId), sprint }, input));
+    return this.request((id) => this.send("interact", { id, thing: asId(thingId), sprint }, input), options);
   }
 
   /** Holds a direction until the next request. It may be called on every frame. */
@@ -226,14 +255,22 @@ export class Player extends EventEmitter<PlayerEvents> {
     return this.request((id) => this.send("stand", { id }, { kind: "unknown" }));
   }
 
-  /** Does something to another character. The only action so far is `attack`. */
-  act(action: string, target: string): Promise<ActionResult> {
-    if (this.status !== "playing") return Promise.resolve({ done: false, reason: "disconnected" });
-    if (!this.outbox.spend()) return Promise.resolve({ done: false, reason: "too-soon" });
+  /** Does one of the game's actions. One that chases its target is interrupted by any movement request. */
+  act(action: string, { target, input, signal }: ActionUse & Pick<MoveOptions, "signal"> = {}): Promise<ActionResult> {
+    const refuse = (reason: string): Promise<ActionResult> => Promise.resolve({ done: false, reason });
+    const json = JSON.stringify(input);
+    if (this.status !== "playing") return refuse("disconnected");
+    if (signal?.aborted) return refuse("interrupted");
+    if (new TextEncoder().encode(json).length > MAX_INPUT_BYTES) return refuse("invalid-input");
+    if (!this.outbox.spend()) return refuse("too-soon");
     const id = ++this.lastActionId;
-    this.own.beginAction(action);
-    this.connection.request("act", { id, action: asId(action), target: asId(target) });
-    return new Promise((resolve) => this.actions.set(id, resolve));
+    const range = this.replica.actions[action]?.range;
+    const other = this.replica.others.get(target ?? "");
+    const isInRange = range === undefined || (other && distance(this.pose(), other.pose()) <= range);
+    if (isInRange) this.own.beginAction(action, other?.id ?? "");
+    const use = { ...(target !== undefined && { target: asId(target) }), ...(json && { input: JSON.parse(json) }) };
+    this.connection.request("act", { id, action: asId(action), ...use });
+    return this.stopOnAbort(new Promise((resolve) => this.openActions.set(id, resolve)), signal);
   }
 
   diagnostics(): Diagnostics {
@@ -256,9 +293,18 @@ export class Player extends EventEmitter<PlayerEvents> {
     await this.connection.leave();
   }
 
-  private request(send: (id: number) => void): Promise<MoveResult> {
+  private request(send: (id: number) => void, { signal }: MoveOptions = {}): Promise<MoveResult> {
+    if (signal?.aborted) return Promise.resolve({ outcome: "stopped", pose: this.own.serverPose() });
     this.helm.release();
-    return this.outbox.submit(send, { outcome: "replaced" });
+    return this.stopOnAbort(this.outbox.submit(send, { outcome: "replaced" }), signal);
+  }
+
+  private stopOnAbort<Result>(result: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+    if (!signal) return result;
+    const { submitted } = this.outbox;
+    const stop = (): unknown => this.outbox.submitted === submitted && this.stop();
+    signal.addEventListener("abort", stop, { once: true });
+    return result.finally(() => signal.removeEventListener("abort", stop));
   }
 
   private send<Type extends Exclude<keyof ClientMessages, "ping">>(
@@ -274,7 +320,10 @@ export class Player extends EventEmitter<PlayerEvents> {
     this.replica.update(view, this.connection.views, worldChanged);
     if (view !== this.replica.view) return;
     if (worldChanged) this.own.redraw(false);
-    this.own.health = view.state?.characters.get(this.id)?.health ?? this.own.health;
+    const state = view.state?.characters.get(this.id);
+    const { fields } = this.own;
+    if (state) this.own.onState(state);
+    if (this.own.fields !== fields) this.emit("fields", this.own);
   }
 
   private onEntered(view: RoomView): void {
@@ -282,6 +331,9 @@ export class Player extends EventEmitter<PlayerEvents> {
     const wasReconnecting = this.status === "reconnecting";
     this.status = "playing";
     if (mapChanged || wasReconnecting) this.own.startAfresh();
+    view.terrain.on("changed", ({ edit }) => {
+      if (edit.kind === "door" && view === this.replica.view) this.emit("door", view.terrain.door(edit.id));
+    });
     this.replica.enter(view, this.connection.views);
     this.onState(view, false);
     this.afterWelcome = () => {
@@ -310,13 +362,14 @@ export class Player extends EventEmitter<PlayerEvents> {
       cause instanceof RefusedError ? cause : new Error(`The server could not be joined (${reason}).`, { cause });
     this.welcomed.reject(error);
     this.clockSet.reject(error);
-    this.emit("disconnect", { reason });
+    const message = (reason === "kicked" || reason === "refused") && cause instanceof Error && cause.message;
+    this.emit("disconnect", { reason, ...(message && { message }) });
   }
 
   private endActions(): void {
     this.serverClock.stop();
-    for (const resolve of this.actions.values()) resolve({ done: false, reason: "disconnected" });
-    this.actions.clear();
+    for (const resolve of this.openActions.values()) resolve({ done: false, reason: "disconnected" });
+    this.openActions.clear();
   }
 }
 

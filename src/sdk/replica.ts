@@ -1,9 +1,12 @@
 import type { Gaits } from "../movement/gait.ts";
 import type { Navigator } from "../navigation/navigator.ts";
 import type { Terrain } from "../world/terrain.ts";
+import type { Character } from "./display/character.ts";
 import { OtherCharacter, type Stage } from "./display/other-character.ts";
 import type { RoomView } from "./room-view.ts";
 import type { ServerClock } from "./server-clock.ts";
+
+export type CharacterNews = "appear" | "disappear" | "fields";
 
 /** One picture of the world and the others in it, from all the rooms that a client is connected to. */
 export class Replica implements Stage {
@@ -13,7 +16,10 @@ export class Replica implements Stage {
   view!: RoomView;
   private readonly ownId: string;
 
-  constructor(clock: ServerClock, ownId: string) {
+  private readonly tell: (news: CharacterNews, character: Character) => void;
+
+  constructor(clock: ServerClock, ownId: string, tell: Replica["tell"]) {
+    this.tell = tell;
     this.clock = clock;
     this.ownId = ownId;
   }
@@ -30,12 +36,16 @@ export class Replica implements Stage {
     return this.view.gaits;
   }
 
+  get actions(): RoomView["actions"] {
+    return this.view.actions;
+  }
+
   get editedAt(): number {
     return this.view.editedAt;
   }
 
   enter(view: RoomView, views: readonly RoomView[]): void {
-    if (this.view?.room.mapHash !== view.room.mapHash) this.others.clear();
+    if (this.view?.room.mapHash !== view.room.mapHash) for (const other of this.others.values()) this.remove(other);
     this.view = view;
     for (const each of views) this.update(each, views, each === view);
   }
@@ -46,12 +56,24 @@ export class Replica implements Stage {
     if (!onThisMap.includes(changed)) return;
     changed.state?.characters.forEach((character, id) => {
       const known = this.others.get(id);
-      if (known) known.update(character);
-      else if (id !== this.ownId) this.others.set(id, new OtherCharacter(this, id, character));
+      if (known) {
+        const { fields } = known;
+        known.update(character);
+        if (known.fields !== fields) this.tell("fields", known);
+      } else if (id !== this.ownId) {
+        const other = new OtherCharacter(this, id, character);
+        this.others.set(id, other);
+        this.tell("appear", other);
+      }
     });
     for (const [id, other] of this.others) {
-      if (!onThisMap.some(({ state }) => state?.characters.has(id))) this.others.delete(id);
+      if (!onThisMap.some(({ state }) => state?.characters.has(id))) this.remove(other);
       else if (worldChanged && changed === this.view) other.redraw(false);
     }
+  }
+
+  private remove(other: OtherCharacter): void {
+    this.others.delete(other.id);
+    this.tell("disappear", other);
   }
 }

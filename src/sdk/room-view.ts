@@ -22,17 +22,19 @@ export class RoomView {
   readonly terrain: Terrain;
   readonly navigator: Navigator;
   readonly gaits: Gaits;
+  readonly actions: RoomFile["actions"];
   state: RegionState | undefined;
   /** The server's time of the newest edit. */
   editedAt = 0;
   private version = 0;
 
-  constructor(room: RoomInfo, map: MapSource, { excerpt, gaits }: RoomFile) {
+  constructor(room: RoomInfo, map: MapSource, { excerpt, gaits, actions }: RoomFile) {
     this.room = room;
     this.map = map;
     this.terrain = new Terrain(blueprintOf(excerpt));
     this.navigator = new Navigator(this.terrain);
     this.gaits = gaits;
+    this.actions = actions;
   }
 
   /** Tells whether the world has changed. */

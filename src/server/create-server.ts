@@ -1,19 +1,20 @@
+import { Router } from "express";
 import { pino } from "pino";
 import type { World } from "../maps/world.ts";
+import { refusalOf } from "../rooms/access.ts";
 import { Atlas } from "../rooms/atlas.ts";
-import { ClusterNode } from "../rooms/cluster-node.ts";
+import { ClusterNode, type NodeOptions } from "../rooms/cluster-node.ts";
+import type { Fields, GameApi } from "../rooms/game/definition.ts";
 import { openRoom } from "../rooms/region-room.ts";
-import type { Game } from "../rooms/room-context.ts";
 import { systemClock } from "../sdk/system-clock.ts";
 import { Store } from "../storage/store.ts";
 import { startColyseus } from "./colyseus.ts";
 import { openDatabase } from "./database.ts";
-import { type GameApi, gameApi } from "./game-api.ts";
 import { Gateway } from "./gateway.ts";
 import { guardedClock } from "./guarded-clock.ts";
 import { createApp } from "./http-app.ts";
 import { loginRoutes } from "./login-routes.ts";
-import { hashOf, mapHash, mapRoutes } from "./map-routes.ts";
+import { hashOf, mapHash, mapRoutes, rulebookOf } from "./map-routes.ts";
 import { createMetrics } from "./metrics.ts";
 import { type ServerOptions, type Settings, settingsFrom } from "./options.ts";
 import { SearchPool } from "./search-pool.ts";
@@ -21,7 +22,7 @@ import { spawner } from "./spawner.ts";
 import { randomText, Tokens } from "./tokens.ts";
 import { followDatabaseClock } from "./world-clock.ts";
 
-export interface FootfallServer extends GameApi {
+export interface FootfallServer<Synced = Fields, Private = Fields> extends GameApi<Synced, Private> {
   readonly url: string;
   readonly port: number;
   /** The map that new characters start on. */
@@ -35,8 +36,10 @@ export interface FootfallServer extends GameApi {
 let isRunning = false;
 
 /** Starts serving a game's maps. It resolves once players can connect; if it rejects, nothing is left running. */
-export async function createServer(options: ServerOptions): Promise<FootfallServer> {
-  const settings = settingsFrom(options);
+export async function createServer<Synced extends Fields, Private extends Fields, Inputs>(
+  options: ServerOptions<Synced, Private, Inputs>,
+): Promise<FootfallServer<Synced, Private>> {
+  const settings = settingsFrom(options as ServerOptions);
   if (isRunning) throw new Error("Colyseus allows one server to a process. Close the running one first.");
   isRunning = true;
   const cleanup = new AsyncDisposableStack();
@@ -46,7 +49,7 @@ export async function createServer(options: ServerOptions): Promise<FootfallServ
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= cleanup.disposeAsync());
   try {
-    return { ...(await start(settings, cleanup)), close };
+    return { ...(await start(settings, cleanup)), close } as FootfallServer<Synced, Private>;
   } catch (error) {
     await close();
     throw error;
@@ -58,7 +61,8 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const { worlds, gaits, redisUrl, monitorPassword = randomText(12) } = settings;
   const log = typeof settings.log === "string" ? pino({ level: settings.log }) : settings.log;
   const onError = (error: unknown): void => log.error(error, "unexpected error");
-  const atlas = new Atlas(worlds, (world) => mapHash(world, gaits));
+  const rulebook = rulebookOf(settings);
+  const atlas = new Atlas(worlds, (world) => mapHash(world, rulebook));
   const spawnSpot = spawner(settings);
 
   const workers = new SearchPool(
@@ -71,7 +75,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const store = new Store(database);
   const clock = await followDatabaseClock(database, systemClock);
   cleanup.defer(() => clock.stop());
-  const tokens = new Tokens(settings.secret ?? (await store.setting("secret", randomText(32))));
+  const tokens = new Tokens(settings.secret ?? (await store.setting("secret", randomText(32))), clock);
 
   const gateway = new Gateway();
   cleanup.defer(() => gateway.close());
@@ -84,9 +88,10 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     rooms: () => node.host.rooms.size,
     searchesWaiting: () => workers.waiting,
   });
-  const game: Game = {
+  const game: NodeOptions["game"] = {
     atlas,
     gaits,
+    rules: settings.rules,
     spawnSpot,
     tickMs: settings.tickMs,
     poseRefreshMs: settings.poseRefreshMs,
@@ -104,7 +109,12 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     bus,
     clock: guardedClock(clock, onError),
     // Without Redis no other process could be reached, so none may be worked with.
-    build: redisUrl ? hashOf([...atlas.maps.values()].map(({ hash }) => hash)) : randomText(9),
+    build: redisUrl
+      ? hashOf(
+          [...atlas.maps.values()].map(({ hash }) => hash),
+          settings.rules.fields?.migrations?.length,
+        )
+      : randomText(9),
     leaseMs: settings.leaseMs,
     roomIdleMs: settings.roomIdleMs,
     spreadAbove: settings.spreadAbove,
@@ -119,11 +129,16 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   await Promise.all([node.start(), workers.ready()]);
 
   const login = loginRoutes({
+    ...settings,
     tokens,
+    refusalOf: (id, issuedAt) => refusalOf({ store, game: node.game }, id, issuedAt),
     loginsPerMinute: settings.loadTest ? undefined : settings.loginsPerMinute,
     admit: (identity, options) => node.host.admit(identity, options),
   });
-  const routes = [login, mapRoutes(atlas, gaits)];
+  const { api } = node.game;
+  const own = Router();
+  settings.routes?.(own, api);
+  const routes = [login, mapRoutes(atlas, rulebook), own];
   gateway.serve(createApp({ ...settings, routes, monitorPassword, metrics: metrics.registry, log }));
-  return { ...address, world: worlds[0], worlds, monitorPassword, ...gameApi(atlas, () => node.host) };
+  return { ...address, world: worlds[0], worlds, monitorPassword, ...api };
 }

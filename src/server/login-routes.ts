@@ -1,17 +1,19 @@
-import express, { type RequestHandler, type Response, Router } from "express";
+import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Response, Router } from "express";
 import { rateLimit } from "express-rate-limit";
 import { z } from "zod";
 import {
-  type Identity,
   type JoinOptions,
   type Login,
+  MAX_ID_LENGTH,
   MAX_NAME_LENGTH,
   type SeatReservation,
 } from "../protocol/messages.ts";
-import { randomText, type Tokens } from "./tokens.ts";
+import { Refusal } from "../rooms/game/definition.ts";
+import type { Settings } from "./options.ts";
+import { type Bearer, randomText, type Tokens } from "./tokens.ts";
 
 const NAME_RULE = `A name has 1 to ${MAX_NAME_LENGTH} characters, and no control characters.`;
-const TOKEN_RULE = "The token is missing, or was not issued by this server. Log in again.";
+const TOKEN_RULE = "The token is missing, has expired, or was not issued by this server. Log in again.";
 
 /** Clients try several times over while a room is coming back. */
 const JOINS_PER_LOGIN = 10;
@@ -25,44 +27,71 @@ const Name = z
   .regex(/^[^\p{Cc}\p{Cs}\p{Bidi_Control}\p{Zl}\p{Zp}]*$/u)
   .default("Guest");
 
-export interface LoginOptions {
+/** What a game's `authenticate` must give. */
+const Account = z.object({
+  id: z
+    .string()
+    .min(1)
+    .max(MAX_ID_LENGTH)
+    .regex(/^\P{Cc}*$/u),
+  name: Name,
+});
+
+export interface LoginOptions extends Pick<Settings, "authenticate" | "guests" | "tokenLifeMs"> {
   readonly tokens: Tokens;
   /** From one address; no limit if absent. */
   readonly loginsPerMinute: number | undefined;
+  readonly refusalOf: (id: string, issuedAt: number) => Promise<string | undefined>;
   /** Gives no seat if the character's room cannot be reached just now. */
-  readonly admit: (identity: Identity, options: Omit<JoinOptions, "token">) => Promise<SeatReservation | undefined>;
+  readonly admit: (bearer: Bearer, options: Omit<JoinOptions, "token">) => Promise<SeatReservation | undefined>;
 }
 
 /** The only ways in. Colyseus's own matchmaking routes are not served, so no client can create or pick a room. */
-export function loginRoutes({ tokens, loginsPerMinute, admit }: LoginOptions): Router {
+export function loginRoutes(options: LoginOptions): Router {
+  const { tokens, loginsPerMinute, admit, authenticate, guests, refusalOf } = options;
   const guards = (share: number): RequestHandler[] => [
     ...limiter(loginsPerMinute && loginsPerMinute * share),
-    express.json({ limit: "2kb" }),
+    express.json({ limit: "16kb" }),
   ];
+  const bearerOf = async (token: string): Promise<Bearer> => {
+    const bearer = await tokens.verify(token);
+    const refusal = bearer ? await refusalOf(bearer.id, bearer.issuedAt) : TOKEN_RULE;
+    if (!bearer || refusal) throw new Refusal(refusal);
+    return bearer;
+  };
+  const newToken = async (request: Request, name: string): Promise<string> => {
+    const credentials: unknown = request.body?.credentials;
+    if (credentials === undefined && guests) return tokens.sign({ id: randomText(9), name }, undefined);
+    if (credentials === undefined) throw new Refusal("This game has no guests. Log in with an account.");
+    const account = await authenticate?.(credentials, request);
+    if (!account) throw new Refusal("The credentials were not accepted.");
+    return tokens.sign(Account.parse(account), options.tokenLifeMs);
+  };
+  const onRefusal: ErrorRequestHandler = (error, _request, response, next) =>
+    error instanceof Refusal ? refuse(response, 401, error.message) : next(error);
+
   return Router()
-    .post("/login", ...guards(1), async ({ body }, response) => {
-      const name = Name.safeParse(body?.name);
+    .post("/login", ...guards(1), async (request, response) => {
+      const name = Name.safeParse(request.body?.name);
       if (!name.success) return refuse(response, 400, NAME_RULE);
-      const identity =
-        body?.token === undefined ? { id: randomText(9), name: name.data } : await tokens.verify(body.token);
-      if (!identity) return refuse(response, 401, TOKEN_RULE);
-      const login: Login = { ...identity, token: body?.token ?? (await tokens.sign(identity)) };
-      return response.json(login);
+      const token = request.body?.token ?? (await newToken(request, name.data));
+      const bearer = await bearerOf(token);
+      return response.json({ id: bearer.id, name: bearer.name, token } satisfies Login);
     })
     .post(
       ["/matchmake/join/region", "/matchmake/joinOrCreate/region"],
       ...guards(JOINS_PER_LOGIN),
       async ({ body }, response) => {
-        const identity = await tokens.verify(body?.token);
-        if (!identity) return refuse(response, 401, TOKEN_RULE);
+        const bearer = await bearerOf(body?.token);
         const resumes = typeof body.resumes === "number" ? body.resumes : undefined;
-        const seat = await admit(identity, { progress: body.progress === true, resumes });
+        const seat = await admit(bearer, { progress: body.progress === true, resumes });
         return seat ? response.json(seat) : refuse(response, 503, "The character's room is not answering. Try again.");
       },
     )
     .all("/matchmake/*rest", (_, response) =>
       refuse(response, 403, 'Clients can only join "region"; the server picks the room.'),
-    );
+    )
+    .use(onRefusal);
 }
 
 function limiter(limit: number | undefined): RequestHandler[] {

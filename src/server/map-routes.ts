@@ -5,14 +5,25 @@ import { type Response, Router } from "express";
 import { LRUCache } from "lru-cache";
 import { Packr } from "msgpackr";
 import type { World } from "../maps/world.ts";
-import type { Gaits } from "../movement/gait.ts";
 import { PROTOCOL_VERSION, type RoomFile } from "../protocol/messages.ts";
 import type { Atlas, GameMap } from "../rooms/atlas.ts";
 import { excerptFor } from "../world/excerpt.ts";
+import type { Settings } from "./options.ts";
 
 const FOR_GOOD = { maxAge: "1y", immutable: true };
 const CACHE_BYTES = 32 * 1024 * 1024;
 const packr = new Packr({ useRecords: false, moreTypes: true });
+
+/** What a client needs to know of the game's rules. */
+type Rulebook = Omit<RoomFile, "excerpt">;
+
+export function rulebookOf({ gaits, rules }: Pick<Settings, "gaits" | "rules">): Rulebook {
+  const actions = Object.entries(rules.actions ?? {}).map(([name, { range, cooldownMs, durationMs }]) => [
+    name,
+    { range, cooldownMs, durationMs },
+  ]);
+  return { gaits, actions: Object.fromEntries(actions) };
+}
 
 export const hashOf = (...parts: unknown[]): string =>
   createHash("sha256")
@@ -20,10 +31,11 @@ export const hashOf = (...parts: unknown[]): string =>
     .digest("hex")
     .slice(0, 16);
 
-export const mapHash = ({ name, fingerprint }: World, gaits: Gaits): string => hashOf(name, fingerprint, gaits);
+export const mapHash = ({ name, fingerprint }: World, rulebook: Rulebook): string =>
+  hashOf(name, fingerprint, rulebook);
 
 /** Serves what a client needs of each map, a piece at a time, and nothing else of it: its shape, tiles and images. */
-export function mapRoutes(atlas: Atlas, gaits: Gaits): Router {
+export function mapRoutes(atlas: Atlas, rulebook: Rulebook): Router {
   const files = new LRUCache<string, Buffer, () => unknown>({
     maxSize: CACHE_BYTES,
     sizeCalculation: (file) => file.length + 1024,
@@ -42,7 +54,7 @@ export function mapRoutes(atlas: Atlas, gaits: Gaits): Router {
       .get("/rooms/:name", ({ params }, response, next) => {
         const tract = tracts.byKey.get(`${world.name}/${params.name}`);
         if (!tract) return next();
-        return send(response, tract.key, (): RoomFile => ({ excerpt: excerptFor(world.terrain, tract), gaits }));
+        return send(response, tract.key, (): RoomFile => ({ excerpt: excerptFor(world.terrain, tract), ...rulebook }));
       })
       .get("/regions/:x/:z", ({ params }, response, next) => {
         const [x, z] = [Number(params.x), Number(params.z)];

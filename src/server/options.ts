@@ -1,14 +1,31 @@
-import type { RequestHandler } from "express";
+import type { Request, RequestHandler, Router } from "express";
 import type { LevelWithSilent, Logger } from "pino";
 import { z } from "zod";
 import { World } from "../maps/world.ts";
 import { DEFAULT_GAITS, type Gait, type Gaits } from "../movement/gait.ts";
 import { INLINE_BUDGET } from "../navigation/navigator.ts";
+import type { Identity } from "../protocol/messages.ts";
+import type { Fields, GameApi, GameDefinition } from "../rooms/game/definition.ts";
+import { SIGHT_M } from "../rooms/mirrors.ts";
 import type { Point } from "../world/geometry.ts";
 
-export interface ServerOptions {
+/** Gives the character that the credentials stand for, or nothing to turn them down. */
+export type Authenticate = (
+  credentials: unknown,
+  request: Request,
+) => Identity | undefined | Promise<Identity | undefined>;
+
+export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Record<string, unknown>>
+  extends GameDefinition<Synced, Private, Inputs> {
   /** One map, or several joined by portals. New characters start on the first. */
   readonly world: World | readonly World[];
+  readonly authenticate?: Authenticate;
+  /** Whether anyone may log in with only a name. On by default, unless there is `authenticate`. */
+  readonly guests?: boolean;
+  /** How long an account's token lasts; 7 days. A guest's never expires, being the only key to its character. */
+  readonly tokenLifeMs?: number;
+  /** Adds the game's own HTTP routes. */
+  readonly routes?: (router: Router, server: GameApi<NoInfer<Synced>, NoInfer<Private>>) => void;
   /** 2567; 0 takes any free port. */
   readonly port?: number;
   /** 127.0.0.1, so that only this machine can connect. */
@@ -73,7 +90,48 @@ const gait = z.strictObject({
   turnRadius: z.number().min(0),
 });
 
+const callback = <Type>(): z.ZodOptional<z.ZodType<Type>> =>
+  z.custom<Type>((value) => typeof value === "function", "expected a function").optional();
+
+const action = z.strictObject({
+  range: z.number().positive().max(SIGHT_M).optional(),
+  needsSight: z.boolean().optional(),
+  chases: z.boolean().optional(),
+  cooldownMs: z.number().min(0).optional(),
+  durationMs: z.number().min(0).optional(),
+  input: z
+    .custom((schema) => "~standard" in Object(schema), "expected a zod schema, or another Standard Schema")
+    .optional(),
+  begin: callback(),
+  run: callback().unwrap(),
+});
+
+const RULES = {
+  fields: z
+    .strictObject({
+      synced: z.record(z.string(), z.unknown()).optional(),
+      private: z.record(z.string(), z.unknown()).optional(),
+      migrations: z.array(callback().unwrap()).optional(),
+    })
+    .optional(),
+  actions: z.record(z.string(), action).optional(),
+  thinkMs: z.number().positive().optional(),
+  onJoin: callback(),
+  onLeave: callback(),
+  onThink: callback(),
+  onEnterArea: callback(),
+  onLeaveArea: callback(),
+} satisfies Record<keyof GameDefinition, z.ZodType>;
+
 const Settings = z.strictObject({
+  ...RULES,
+  authenticate: callback<Authenticate>(),
+  guests: z.boolean(),
+  tokenLifeMs: z
+    .number()
+    .positive()
+    .default(7 * 24 * 3_600_000),
+  routes: callback<ServerOptions["routes"]>(),
   world: z.array(z.instanceof(World, { error: "expected what `await loadWorld(path)` gives" })).min(1),
   databaseUrl: z
     .url({ protocol: /^postgres(ql)?$/, error: "expected postgres://user:password@host/database" })
@@ -125,7 +183,8 @@ const Settings = z.strictObject({
     .default("info"),
 });
 
-export type Settings = Omit<z.output<typeof Settings>, "world" | "foot" | "mounts"> & {
+export type Settings = Omit<z.output<typeof Settings>, "world" | "foot" | "mounts" | keyof GameDefinition> & {
+  readonly rules: GameDefinition;
   readonly worlds: readonly World[];
   readonly gaits: Gaits;
 };
@@ -136,6 +195,7 @@ export function settingsFrom(options: ServerOptions): Settings {
   const { data, error } = Settings.safeParse({
     ...options,
     world: [options.world].flat(),
+    guests: options.guests ?? options.authenticate === undefined,
     secret: options.secret ?? env("FOOTFALL_SECRET"),
     monitorPassword: options.monitorPassword ?? env("FOOTFALL_MONITOR_PASSWORD"),
     databaseUrl: options.databaseUrl ?? env("DATABASE_URL"),
@@ -164,6 +224,7 @@ export function settingsFrom(options: ServerOptions): Settings {
   return {
     ...settings,
     worlds: world,
+    rules: options,
     gaits: { foot: { ...DEFAULT_GAITS.foot, ...foot }, mounts: { ...DEFAULT_GAITS.mounts, ...mounts } },
   };
 }

@@ -8,7 +8,10 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
        id TEXT PRIMARY KEY, lease_until DOUBLE PRECISION NOT NULL, players INTEGER NOT NULL, build TEXT NOT NULL)`,
     "CREATE TABLE rooms (key TEXT PRIMARY KEY, process TEXT NOT NULL)",
     `CREATE TABLE characters (
-       id TEXT PRIMARY KEY, epoch INTEGER NOT NULL, process TEXT, room TEXT, record TEXT NOT NULL)`,
+       id TEXT PRIMARY KEY, epoch INTEGER NOT NULL, process TEXT, room TEXT, record TEXT NOT NULL, search_name TEXT)`,
+    "CREATE INDEX characters_by_name ON characters (search_name)",
+    `CREATE TABLE access (
+       id TEXT PRIMARY KEY, revoked_at DOUBLE PRECISION NOT NULL DEFAULT 0, banned INTEGER NOT NULL DEFAULT 0)`,
     `CREATE TABLE edits (
        map TEXT NOT NULL, key TEXT NOT NULL, edit TEXT NOT NULL, time DOUBLE PRECISION NOT NULL,
        saved_at DOUBLE PRECISION NOT NULL, PRIMARY KEY (map, key))`,

@@ -2,6 +2,12 @@ import type { Edit } from "../world/edits.ts";
 
 // The stored format. It names surfaces, since their ids change when a map does. Changing it takes a migration.
 
+export interface SavedFields {
+  /** How many of the game's migrations they have been through. */
+  readonly version: number;
+  readonly values: Record<string, unknown>;
+}
+
 export interface SavedCharacter {
   readonly name: string;
   readonly map: string;
@@ -12,7 +18,13 @@ export interface SavedCharacter {
   readonly mount?: string;
   readonly seat?: string;
   readonly speedFactor: number;
-  readonly health: number;
+  readonly isPlayer: boolean;
+  readonly isDead: boolean;
+  readonly fields: SavedFields;
+  /** When each action can next be done, by the world's clock. */
+  readonly cooldowns: Readonly<Record<string, number>>;
+  /** Set when a transaction wrote this record, so that a room that missed the news can tell. */
+  readonly transaction?: string;
   /** The world's time of the newest login. */
   readonly login: number;
 }

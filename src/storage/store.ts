@@ -100,8 +100,32 @@ export class Store {
 
   /** Does nothing if the character exists. */
   async addCharacter(id: string, record: SavedCharacter): Promise<void> {
-    const sql = "INSERT INTO characters (id, epoch, record) VALUES ($1, 0, $2) ON CONFLICT DO NOTHING";
-    await this.db.query(sql, [id, JSON.stringify(record)]);
+    const sql = "INSERT INTO characters (id, epoch, record, search_name) VALUES ($1, 0, $2, $3) ON CONFLICT DO NOTHING";
+    await this.db.query(sql, [id, JSON.stringify(record), record.isPlayer ? record.name.toLowerCase() : null]);
+  }
+
+  /** The ids of players whose name starts with this, in any letter case. */
+  async findPlayers(start: string, limit: number): Promise<string[]> {
+    const sql =
+      "SELECT id FROM characters WHERE substr(search_name, 1, length($1)) = $1 ORDER BY search_name, id LIMIT $2";
+    return (await this.db.query<{ id: string }>(sql, [start.toLowerCase(), limit])).map(({ id }) => id);
+  }
+
+  async access(id: string): Promise<{ revokedAt: number; isBanned: boolean }> {
+    const [row] = await this.db.query<{ revoked_at: number; banned: number }>("SELECT * FROM access WHERE id = $1", [
+      id,
+    ]);
+    return { revokedAt: row?.revoked_at ?? 0, isBanned: row?.banned === 1 };
+  }
+
+  async revokeTokens(id: string, now: number): Promise<void> {
+    const sql = "INSERT INTO access (id, revoked_at) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET revoked_at = $2";
+    await this.db.query(sql, [id, now]);
+  }
+
+  async setBanned(id: string, isBanned: boolean): Promise<void> {
+    const sql = "INSERT INTO access (id, banned) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET banned = $2";
+    await this.db.query(sql, [id, Number(isBanned)]);
   }
 
   async character(id: string): Promise<CharacterRow | undefined> {
@@ -140,6 +164,25 @@ export class Store {
       rows.flat(),
     );
     return new Set(saved.map(({ id }) => id));
+  }
+
+  /** Saves all and starts their next epochs; or, if any one's epoch is over, saves none and gives false. */
+  async saveTogether(saves: readonly Omit<CharacterSave, "owner">[]): Promise<boolean> {
+    const cases = (when: (first: number) => string): string => saves.map((_, index) => when(3 * index + 1)).join(" ");
+    // A row whose epoch has moved on would get a null one, which fails the whole statement.
+    const sql = `UPDATE characters SET
+      epoch = CASE ${cases((first) => `WHEN id = $${first} AND epoch = $${first + 1} THEN epoch + 1`)} END,
+      record = CASE id ${cases((first) => `WHEN $${first} THEN $${first + 2}`)} END
+      WHERE id IN (${saves.map((_, index) => `$${3 * index + 1}`).join(", ")})`;
+    return this.db
+      .query(
+        sql,
+        saves.flatMap(({ id, epoch, record }) => [id, epoch, JSON.stringify(record)]),
+      )
+      .then(
+        () => true,
+        (error: Error) => (/not[ -]null constraint/i.test(error.message) ? false : Promise.reject(error)),
+      );
   }
 
   async saveEdits(edits: readonly SavedEdit[], now: number): Promise<void> {

@@ -3,6 +3,7 @@ import { DEFAULT_GAITS } from "../../src/movement/gait.ts";
 import { DelayLine } from "../../src/sdk/delay-line.ts";
 import type { Network } from "../../src/sdk/link.ts";
 import { type LinkConditions, oneWayDelayMs } from "../../src/server/link-simulator.ts";
+import { rulebookOf } from "../../src/server/map-routes.ts";
 import { excerptFor } from "../../src/world/excerpt.ts";
 import { SimulatedLink } from "./simulated-link.ts";
 
@@ -76,7 +77,7 @@ export class SimulatedClient implements Network {
       this.downloaded.add(key);
       const file = this.cluster.roomFiles.get(key) ?? {
         excerpt: excerptFor(atlas.map(tract.map).world.terrain, tract),
-        gaits: DEFAULT_GAITS,
+        ...rulebookOf({ gaits: DEFAULT_GAITS, rules: this.cluster.settings.rules }),
       };
       this.cluster.roomFiles.set(key, file);
       return file;

@@ -7,7 +7,6 @@ import { Atlas } from "../../src/rooms/atlas.ts";
 import { ClusterNode } from "../../src/rooms/cluster-node.ts";
 import { MESSAGE_SHAPES } from "../../src/rooms/message-shapes.ts";
 import { DelayLine } from "../../src/sdk/delay-line.ts";
-import { gameApi } from "../../src/server/game-api.ts";
 import { Store } from "../../src/storage/store.ts";
 
 Encoder.BUFFER_SIZE = Math.max(Encoder.BUFFER_SIZE, 256 * 1024);
@@ -65,6 +64,7 @@ export class SimulatedProcess {
       game: {
         atlas: this.atlas,
         gaits: DEFAULT_GAITS,
+        rules: settings.rules,
         tickMs: settings.tickMs,
         poseRefreshMs: settings.poseRefreshMs,
         inlineBudget: INLINE_BUDGET,
@@ -82,12 +82,12 @@ export class SimulatedProcess {
       leaseMs: settings.leaseMs,
       roomIdleMs: settings.roomIdleMs,
       spreadAbove: settings.spreadAbove,
-      newId: () => `process-${++counts.lives}`,
+      newId: () => `id-${++counts.lives}`,
       openShell: (tract, createRegion) => this.openShell(tract, createRegion),
       onSetAside: (edit) => cluster.setAside.push(edit),
       onLeaseLost: () => counts.leasesLost++,
     });
-    this.game = gameApi(this.atlas, () => this.node.host);
+    this.game = this.node.game.api;
   }
 
   get isPaused() {

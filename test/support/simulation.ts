@@ -23,6 +23,8 @@ interface JoinOptions {
 
 const DEFAULTS = {
   seed: 1,
+  /** A game, as `defineGame` gives it. */
+  rules: {},
   tickMs: 200,
   poseRefreshMs: 4000,
   processes: 1,
@@ -86,7 +88,7 @@ export async function simulate(given: World | World[], options = {}) {
   /** Starts joining, without running the clock. The character's id is its name, so the same name is a second login. */
   function connect(name: string, options: JoinOptions = {}) {
     const { prediction = false, progress = false, clockOffsetMs = 0, rejoinMs = 30_000 } = options;
-    const identity = { id: name, name };
+    const identity = { id: name, name, issuedAt: clock.now() };
     const network = new SimulatedClient(
       cluster,
       { identity, progress },

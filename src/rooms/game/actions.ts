@@ -76,13 +76,22 @@ export class Actions {
       if (target.posture === "dead") return refused("dead");
       if (target.id !== actor.id && !this.reaches(action, plan, target.plan, now)) return refused("out-of-reach");
       const seen = { ...this.around.crowd.snapshot(actor, plan), areas: actor.areas };
-      const result = await action.run({ actor: seen, target: this.around.actorOf(target), input: checked, server: game.api });
+      const result = await action.run({
+        actor: seen,
+        target: this.around.actorOf(target),
+        input: checked,
+        server: game.api,
+      });
       return result === undefined ? { done: true } : { done: true, result: frozenCopy(result, "The action's result") };
     });
   }
 
   /** Gives nothing if a chase has begun, which will answer in its turn. */
-  private async attempt(resident: Resident, attempt: Attempt, onChaseEnd?: (result: ActionResult | Promise<ActionResult>) => void): Promise<ActionResult | undefined> {
+  private async attempt(
+    resident: Resident,
+    attempt: Attempt,
+    onChaseEnd?: (result: ActionResult | Promise<ActionResult>) => void,
+  ): Promise<ActionResult | undefined> {
     const action = this.definitionOf(attempt.action);
     if (!action) return refused("unknown-action");
     const { range, chases } = action;
@@ -93,7 +102,8 @@ export class Actions {
     const { target = resident.id } = attempt;
     const quarry = target === resident.id ? undefined : this.around.crowd.stanceOf(target, now);
     if (!quarry) return refused("unknown-target");
-    if (!chases || withinReach(movers.terrain, movers.poseOf(resident, now), quarry, range)) return this.perform(resident, action, attempt);
+    if (!chases || withinReach(movers.terrain, movers.poseOf(resident, now), quarry, range))
+      return this.perform(resident, action, attempt);
 
     this.chases.end(resident, "interrupted");
     if (onChaseEnd) this.waiting.set(resident, onChaseEnd);
@@ -130,7 +140,13 @@ export class Actions {
 
       const { id, isPlayer, posture, fields, areas } = resident;
       const plan = planUntil(planSince(resident.plan, now), now + ACTOR_PLAN_MS);
-      const blow: Blow = { action: name, input, map: tract.map, plan, actor: { id, name: resident.name, isPlayer, posture, fields, areas } };
+      const blow: Blow = {
+        action: name,
+        input,
+        map: tract.map,
+        plan,
+        actor: { id, name: resident.name, isPlayer, posture, fields, areas },
+      };
       const local = roster.residents.get(target);
       if (local) return this.judge(local, blow);
       return command(target, "judge", blow, roomOf(target)).then(

@@ -81,7 +81,9 @@ export class ResidentActor implements Actor {
 
   pose(): Pose {
     const { movers } = this.#stage.room.area;
-    return this.#isHere() ? movers.poseOf(this.#record, this.now()) : poseAt(movers.terrain, this.#record.plan, this.now());
+    return this.#isHere()
+      ? movers.poseOf(this.#record, this.now())
+      : poseAt(movers.terrain, this.#record.plan, this.now());
   }
 
   near(...query: Parameters<Actor["near"]>): Seen[] {
@@ -106,7 +108,8 @@ export class ResidentActor implements Actor {
   moveTo(to: Destination, { sprint = false }: Pace = {}): void {
     const { requests } = this.#stage.room.area;
     const order = { id: ORDER_ID, sprint };
-    if (typeof to !== "string" && (to.map ?? this.map) !== this.map) throw new RangeError("A way to another map is asked for by place.");
+    if (typeof to !== "string" && (to.map ?? this.map) !== this.map)
+      throw new RangeError("A way to another map is asked for by place.");
     if (typeof to === "string") requests.travel(this.#ordered(), { ...order, place: to });
     else if (to.surface === undefined) requests.move(this.#ordered(), { ...order, x: to.x, z: to.z });
     else requests.goTo(this.#ordered(), order, { x: to.x, z: to.z, surface: to.surface });
@@ -162,7 +165,9 @@ export class ResidentActor implements Actor {
 
   #owned(): Resident {
     if (this.#isHere()) return this.#record;
-    throw new Error(`The character ${JSON.stringify(this.id)} has left this room. After an await, go through the server, by id.`);
+    throw new Error(
+      `The character ${JSON.stringify(this.id)} has left this room. After an await, go through the server, by id.`,
+    );
   }
 
   /** A new order ends a chase. */

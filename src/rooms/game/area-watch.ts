@@ -1,9 +1,9 @@
 import { containsPoint } from "../../maps/shapes.ts";
 import type { MapObject } from "../../maps/world.ts";
 import { endTimeOf, type Stance, stanceAt } from "../../movement/plan.ts";
-import { nearerLanding } from "../../world/stairs.ts";
 import { knownPart } from "../../world/excerpt.ts";
 import { distance, distanceToRect, isEmpty, overlap } from "../../world/geometry.ts";
+import { nearerLanding } from "../../world/stairs.ts";
 import type { Resident } from "../resident.ts";
 import type { RoomContext } from "../room-context.ts";
 
@@ -46,9 +46,11 @@ export class AreaWatch {
       if (endTimeOf(plan) < since || (this.areas.length === 0 && resident.inside.length === 0)) continue;
       const last = stanceAt(plan, now);
       const way = distance(stanceAt(plan, since), last);
-      const isNear = resident.inside.length > 0 || this.areas.some(({ object }) => distanceToRect(last, object.shape) <= way);
+      const isNear =
+        resident.inside.length > 0 || this.areas.some(({ object }) => distanceToRect(last, object.shape) <= way);
       const steps = isNear ? Math.max(1, Math.ceil(way / STEP_M)) : 0;
-      for (let step = 1; step <= steps; step++) this.check(resident, stanceAt(plan, since + ((now - since) * step) / steps));
+      for (let step = 1; step <= steps; step++)
+        this.check(resident, stanceAt(plan, since + ((now - since) * step) / steps));
     }
   }
 
@@ -57,7 +59,9 @@ export class AreaWatch {
     const { map, game } = this.room;
     const surface = stance && map.world.terrain.surfaces[stance.surface];
     const level = stance && surface?.stairs ? nearerLanding(surface.stairs, stance).level : surface;
-    const here = this.areas.filter(({ object }) => stance && object.surface === level?.id && containsPoint(object.shape, stance));
+    const here = this.areas.filter(
+      ({ object }) => stance && object.surface === level?.id && containsPoint(object.shape, stance),
+    );
     const before = resident.inside;
     const now = here.map(({ key }) => key);
     if (now.length === before.length && now.every((key) => before.includes(key))) return;

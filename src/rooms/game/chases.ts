@@ -49,7 +49,8 @@ export class Chases {
     const quarry = isOverruled ? undefined : this.crowd.stanceOf(chase.target, now);
     const own = stanceAt(resident.plan, now);
     const isMoving = resident.activity !== undefined || resident.waiting !== undefined;
-    const isNear = quarry && withinReach(movers.terrain, own, quarry, Math.max(chase.range - MARGIN_M, chase.range / 2));
+    const isNear =
+      quarry && withinReach(movers.terrain, own, quarry, Math.max(chase.range - MARGIN_M, chase.range / 2));
     if (isMoving && !isOverruled && (isNear || !quarry)) requests.stop(resident, { id: ORDER_ID });
 
     if (!quarry) this.end(resident, isOverruled ? "interrupted" : "unknown-target");
@@ -61,7 +62,9 @@ export class Chases {
   private pursue(resident: Resident, chase: Chase, own: Stance, quarry: Stance, isMoving: boolean): void {
     const { aim } = chase;
     const hasDrifted =
-      !aim || aim.surface !== quarry.surface || distance(aim, quarry) > Math.max(LEAST_DRIFT_M, DRIFT_SHARE * distance(own, quarry));
+      !aim ||
+      aim.surface !== quarry.surface ||
+      distance(aim, quarry) > Math.max(LEAST_DRIFT_M, DRIFT_SHARE * distance(own, quarry));
     if (!hasDrifted && isMoving) return;
     if (!hasDrifted && resident.lastOutcome?.outcome !== "arrived") {
       // The way to it has run out.

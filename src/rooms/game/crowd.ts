@@ -45,7 +45,8 @@ export class Crowd {
       if (!view || otherId === id) continue;
       const stance = stanceAt(this.planOf(otherId, view), now);
       const metres = distance(centre, stance);
-      if (metres <= range && (anyFloor || stance.floor === centre.floor)) found.push({ seen: this.seen(otherId, view), metres });
+      if (metres <= range && (anyFloor || stance.floor === centre.floor))
+        found.push({ seen: this.seen(otherId, view), metres });
     }
     return found.sort((a, b) => a.metres - b.metres).map(({ seen }) => seen);
   }

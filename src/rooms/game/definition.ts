@@ -1,4 +1,4 @@
-import type { StandardSchemaV1 } from "@colyseus/core";
+import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { MapObject } from "../../maps/world.ts";
 import type { Posture } from "../../movement/character.ts";
 import type { Ending } from "../../movement/outcome.ts";
@@ -116,7 +116,9 @@ type Hook<Synced, Private, More extends unknown[] = []> = (
 /** A game's rules. Whatever they throw is logged, and costs only that call. */
 export interface GameDefinition<Synced = Fields, Private = Fields, Inputs = Record<string, unknown>> {
   readonly fields?: FieldsDefinition<Synced, Private>;
-  readonly actions?: { readonly [Name in keyof Inputs]: ActionDefinition<NoInfer<Synced>, NoInfer<Private>, Inputs[Name]> };
+  readonly actions?: {
+    readonly [Name in keyof Inputs]: ActionDefinition<NoInfer<Synced>, NoInfer<Private>, Inputs[Name]>;
+  };
   /** A character has come into the game: a player's or the server's. */
   readonly onJoin?: Hook<NoInfer<Synced>, NoInfer<Private>>;
   /** It is about to be saved and taken out. This is not called if its process is killed. */

@@ -47,7 +47,8 @@ export class Escrow {
   /** Gives nothing if the proposal is out of date, or another is being decided. */
   pledge(resident: Resident, proposal: Proposal): Promise<Pledge | undefined> {
     const { roster, room } = this;
-    if (roster.isPinned(resident.id) || !isDeepStrictEqual(resident.fields, proposal.before)) return Promise.resolve(undefined);
+    if (roster.isPinned(resident.id) || !isDeepStrictEqual(resident.fields, proposal.before))
+      return Promise.resolve(undefined);
     const changed = (): Fields => room.game.fields.changed(resident.fields, proposal.changes);
     changed();
     const pledged = Promise.withResolvers<Pledge | undefined>();
@@ -55,10 +56,14 @@ export class Escrow {
     this.holds.set(resident.id, { ...proposal, settle: settled.resolve });
     const cancel = room.clock.at(room.clock.now() + PATIENCE_MS, () => settled.resolve(false));
 
-    void roster.pin(resident, async () => {
+    roster.pin(resident, async () => {
       // A new epoch, so that no save that is still on its way can land on top of the transaction.
       const isPledged = await roster.renew(resident).catch(() => false);
-      const record = { ...roster.recordOf(resident), fields: room.game.fields.saved(changed()), transaction: proposal.transaction };
+      const record = {
+        ...roster.recordOf(resident),
+        fields: room.game.fields.saved(changed()),
+        transaction: proposal.transaction,
+      };
       pledged.resolve(isPledged ? { epoch: resident.epoch, record } : undefined);
       const isKnownSaved = isPledged && (await settled.promise);
       cancel();

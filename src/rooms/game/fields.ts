@@ -49,7 +49,9 @@ export class FieldRules {
   /** New fields get their first values. Fields that the game no longer names are kept, in case it names them again. */
   restored({ version, values }: SavedFields): Fields {
     if (version > this.migrations.length) {
-      throw new RangeError(`Stored fields are at version ${version}, and this game has only ${this.migrations.length} migrations.`);
+      throw new RangeError(
+        `Stored fields are at version ${version}, and this game has only ${this.migrations.length} migrations.`,
+      );
     }
     const upgraded = this.migrations.slice(version).reduce((stored, migrate) => migrate(stored), { ...values });
     return frozenCopy({ ...this.defaults, ...upgraded }, "fields");
@@ -63,7 +65,9 @@ export function frozenCopy<Value>(value: Value, path: string, depth = 0): Value 
   if (depth > MAX_DEPTH) throw new RangeError(`${path} is nested more than ${MAX_DEPTH} deep.`);
   if (Array.isArray(value)) return Object.freeze([...value.entries()].map(copy)) as Value;
   if (typeof value !== "object" || ![Object.prototype, null].includes(Object.getPrototypeOf(value))) {
-    throw new TypeError(`${path} is ${String(value)}, which JSON cannot hold. Use null, text, numbers, arrays and plain objects.`);
+    throw new TypeError(
+      `${path} is ${String(value)}, which JSON cannot hold. Use null, text, numbers, arrays and plain objects.`,
+    );
   }
   return Object.freeze(Object.fromEntries(Object.entries(value).map((entry) => [entry[0], copy(entry)]))) as Value;
 }

@@ -62,7 +62,8 @@ export class Gameplay {
       kick: (resident, reason) => sessions.kick(resident, reason),
       async teleport(resident, to) {
         const arrived = await send(resident, { ...atlas.locate(to, room.tract.map), via: { kind: "teleport" } });
-        if (!arrived) throw new Error("The room there is not running or did not answer, so the character has stayed where it was.");
+        if (!arrived)
+          throw new Error("The room there is not running or did not answer, so the character has stayed where it was.");
       },
     };
     this.commands = this.makeCommands();
@@ -71,7 +72,8 @@ export class Gameplay {
       this.run(resident, (actor) => (entered ? rules.onEnterArea : rules.onLeaveArea)?.(actor, area, api)),
     );
 
-    const checkAreas = (resident: Resident): void => this.areas.check(resident, stanceAt(resident.plan, resident.sweptUntil));
+    const checkAreas = (resident: Resident): void =>
+      this.areas.check(resident, stanceAt(resident.plan, resident.sweptUntil));
     roster.on("arrived", (resident, isNew) => {
       if (isNew) this.run(resident, (actor) => rules.onJoin?.(actor, api));
       checkAreas(resident);
@@ -128,7 +130,17 @@ export class Gameplay {
     return {
       describe: (resident) => {
         const { id, name, isPlayer, map, posture, mount, fields } = actor(resident);
-        return { id, name, isPlayer, map, room: this.room.tract.key, pose: actor(resident).pose(), posture, mount, fields };
+        return {
+          id,
+          name,
+          isPlayer,
+          map,
+          room: this.room.tract.key,
+          pose: actor(resident).pose(),
+          posture,
+          mount,
+          fields,
+        };
       },
       send: (resident, { type, payload }) => actor(resident).send(type, payload),
       moveTo: (resident, { to, sprint }) => actor(resident).moveTo(to, { sprint }),

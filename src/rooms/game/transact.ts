@@ -34,7 +34,8 @@ export async function transact(host: Host, rules: FieldRules, { id, characters, 
     const parties = await Promise.all(characters.map((character) => readParty(host, rules, character)));
     const copies = parties.map(({ fields }) => structuredClone(fields));
     const returned: unknown = change(copies);
-    if (returned instanceof Promise) throw new TypeError("A transaction's change cannot be async, since it may be run again.");
+    if (returned instanceof Promise)
+      throw new TypeError("A transaction's change cannot be async, since it may be run again.");
     const changes = parties.map(({ fields }, index) => differences(fields, copies[index]));
     for (const [index, { fields }] of parties.entries()) rules.changed(fields, changes[index]);
     if (await commit(host, rules, `${id}/${attempt}`, parties, changes)) return;
@@ -59,12 +60,20 @@ const differences = (before: Fields, after: Fields): Fields =>
       .map((name) => [name, after[name]]),
   );
 
-async function commit(host: Host, rules: FieldRules, transaction: string, parties: Party[], changes: Fields[]): Promise<boolean> {
+async function commit(
+  host: Host,
+  rules: FieldRules,
+  transaction: string,
+  parties: Party[],
+  changes: Fields[],
+): Promise<boolean> {
   const pledges: (Pledge & { id: string })[] = [];
   let isSaved = false;
   try {
     // In one order everywhere, so that of two transactions with the same characters one gets through.
-    for (const [index, { id, fields, stored }] of [...parties.entries()].sort(([, a], [, b]) => (a.id < b.id ? -1 : 1))) {
+    for (const [index, { id, fields, stored }] of [...parties.entries()].sort(([, a], [, b]) =>
+      a.id < b.id ? -1 : 1,
+    )) {
       const saved = rules.saved({ ...fields, ...changes[index] });
       const pledge = stored
         ? { epoch: stored.epoch, record: { ...stored.record, fields: saved, transaction } }
@@ -73,7 +82,9 @@ async function commit(host: Host, rules: FieldRules, transaction: string, partie
       pledges.push({ id, ...pledge });
     }
     isSaved = await host.store.saveTogether(pledges).catch((cause) => {
-      throw new Error("The database did not confirm the transaction. It has changed all of the characters or none.", { cause });
+      throw new Error("The database did not confirm the transaction. It has changed all of the characters or none.", {
+        cause,
+      });
     });
     return isSaved;
   } finally {

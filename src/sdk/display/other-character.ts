@@ -1,14 +1,16 @@
 import type { Posture } from "../../movement/character.ts";
 import { type Gaits, gaitOf } from "../../movement/gait.ts";
 import type { Plan, Pose } from "../../movement/plan.ts";
+import type { RoomFile } from "../../protocol/messages.ts";
 import { decodePlan } from "../../protocol/plan-codec.ts";
 import type { CharacterState } from "../../protocol/state.ts";
 import type { ServerClock } from "../server-clock.ts";
-import { type Action, actionAt, type Character } from "./character.ts";
+import { type Action, actionAt, type Character, SyncedFields } from "./character.ts";
 import { type Surroundings, Track } from "./track.ts";
 
 export interface Stage extends Surroundings {
   readonly gaits: Gaits;
+  readonly actions: RoomFile["actions"];
   readonly clock: ServerClock;
 }
 
@@ -17,6 +19,7 @@ export class OtherCharacter implements Character {
   readonly id: string;
   private readonly stage: Stage;
   private readonly track: Track;
+  private readonly synced = new SyncedFields();
   private state: CharacterState;
   private plan: Plan;
   private seen: Pick<CharacterState, "epoch" | "time" | "plan" | "jumps">;
@@ -28,6 +31,7 @@ export class OtherCharacter implements Character {
     this.plan = decodePlan(state.plan, state);
     this.seen = { epoch: state.epoch, time: state.time, plan: state.plan, jumps: state.jumps };
     this.track = new Track(stage, this.plan);
+    this.synced.update(state.fields);
     this.redraw(true);
   }
 
@@ -43,8 +47,12 @@ export class OtherCharacter implements Character {
     return this.state.mount || undefined;
   }
 
-  get health(): number {
-    return this.state.health;
+  get isPlayer(): boolean {
+    return this.state.isPlayer;
+  }
+
+  get fields(): Character["fields"] {
+    return this.synced.values;
   }
 
   pose(): Pose {
@@ -52,7 +60,7 @@ export class OtherCharacter implements Character {
   }
 
   action(): Action | undefined {
-    return actionAt(this.state.action, this.stage.clock.now() - this.state.actionTime);
+    return actionAt(this.stage.actions, this.state, this.stage.clock.now());
   }
 
   /** Near a border several rooms tell of the same character, and one may be behind another. */
@@ -62,6 +70,7 @@ export class OtherCharacter implements Character {
     if (epoch < seen.epoch || (epoch === seen.epoch && time < seen.time)) return;
     this.state = state;
     this.seen = { epoch, time, plan, jumps };
+    this.synced.update(state.fields);
     if (jumps === seen.jumps && time === seen.time && plan === seen.plan) return;
     this.plan = decodePlan(plan, state);
     this.redraw(jumps !== seen.jumps);

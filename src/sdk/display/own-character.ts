@@ -1,17 +1,19 @@
-import { FULL_HEALTH, type Posture } from "../../movement/character.ts";
+import type { Posture } from "../../movement/character.ts";
 import { type Gait, gaitOf } from "../../movement/gait.ts";
 import { type Plan, type Pose, poseAt, segmentIndexAt, stanceAt } from "../../movement/plan.ts";
 import { planSince, planUntil, splice } from "../../movement/plan-edits.ts";
 import type { Approval, Identity } from "../../protocol/messages.ts";
 import { decodePlan } from "../../protocol/plan-codec.ts";
+import type { CharacterState } from "../../protocol/state.ts";
 import { distance } from "../../world/geometry.ts";
 import type { Position } from "../../world/surface.ts";
-import { type Action, actionAt, type Character } from "./character.ts";
+import { type Action, type ActionStart, actionAt, type Character, SyncedFields } from "./character.ts";
 import type { Stage } from "./other-character.ts";
 import { type Input, Prediction } from "./prediction.ts";
 import { Track } from "./track.ts";
 
 const KEPT_PAST_MS = 200;
+const GUESS_SLACK_MS = 200;
 /** Stands in until the first plan, which comes before anyone can look. */
 const NOWHERE: Plan = { start: { time: 0, x: 0, z: 0, surface: 0, floor: 0, heading: 0, speed: 0 }, segments: [] };
 
@@ -19,7 +21,7 @@ const NOWHERE: Plan = { start: { time: 0, x: 0, z: 0, surface: 0, floor: 0, head
 export class OwnCharacter implements Character {
   readonly id: string;
   readonly name: string;
-  health = FULL_HEALTH;
+  readonly isPlayer = true;
   /** Metres between the predicted and the approved position when the last answer came, before any blending. */
   correctionM = 0;
   private readonly stage: Stage;
@@ -28,7 +30,11 @@ export class OwnCharacter implements Character {
   private approval: Approval | undefined;
   private approved = NOWHERE;
   private isPredicting: boolean;
-  private lastAction = { name: "", time: 0 };
+  private readonly synced = new SyncedFields();
+  private shownAction: ActionStart = { action: "", actionTime: 0, actionTarget: "" };
+  /** Set while the action on show was begun here, and the server's word of it is still to come. */
+  private isActionGuessed = false;
+  private toldActionTime: number | undefined;
 
   constructor(stage: Stage, { id, name }: Identity, predicts: boolean) {
     this.id = id;
@@ -45,6 +51,10 @@ export class OwnCharacter implements Character {
 
   get mount(): string | undefined {
     return this.approval?.mount;
+  }
+
+  get fields(): Character["fields"] {
+    return this.synced.values;
   }
 
   get predicts(): boolean {
@@ -72,12 +82,28 @@ export class OwnCharacter implements Character {
   }
 
   action(): Action | undefined {
-    return actionAt(this.lastAction.name, this.stage.clock.now() - this.lastAction.time);
+    return actionAt(this.stage.actions, this.shownAction, this.stage.clock.now());
   }
 
-  /** An action is shown from the moment it is asked for. */
-  beginAction(name: string): void {
-    if (!this.action() && this.posture !== "dead") this.lastAction = { name, time: this.stage.clock.now() };
+  /** An action that needs no chase is shown from the moment it is asked for. */
+  beginAction(action: string, actionTarget: string): void {
+    if (this.action() || this.posture === "dead" || !this.stage.actions[action]?.durationMs) return;
+    this.shownAction = { action, actionTarget, actionTime: this.stage.clock.now() };
+    this.isActionGuessed = true;
+  }
+
+  onState({ fields, action, actionTime, actionTarget }: CharacterState): void {
+    const { clock } = this.stage;
+    const isNew = this.toldActionTime !== undefined && actionTime > this.toldActionTime;
+    this.synced.update(fields);
+    this.toldActionTime = Math.max(actionTime, this.toldActionTime ?? 0);
+    if (!isNew) return;
+    const wasGuessed =
+      this.isActionGuessed &&
+      action === this.shownAction.action &&
+      actionTime - this.shownAction.actionTime < clock.roundTripMs + GUESS_SLACK_MS;
+    if (!wasGuessed) this.shownAction = { action, actionTarget, actionTime: clock.now() };
+    this.isActionGuessed = false;
   }
 
   onInput(id: number, input: Input): void {
