@@ -73,9 +73,20 @@ export class Searches {
 
   private schedule(character: Character, request: GoalRequest, attempt: number): void {
     const due = character.lastSearchAt + SEARCH_INTERVAL_MS;
-    const search = (): void => this.search(character, request, attempt);
+    const search = (): void => {
+      try {
+        this.search(character, request, attempt);
+      } catch (error) {
+        this.fail(character, request, error);
+      }
+    };
     if (due <= this.movers.now()) search();
     else this.pending.set(character, this.movers.at(due, search));
+  }
+
+  private fail(character: Character, request: GoalRequest, error: unknown): void {
+    this.options.onError(error);
+    if (character.waiting === request) this.drop(character, { outcome: "busy" });
   }
 
   private search(character: Character, request: GoalRequest, attempt: number): void {
@@ -94,7 +105,7 @@ export class Searches {
     const query: RouteQuery = { from: start, to, medium: gait.medium };
     const route = this.options.navigator.route({ ...query, budget: this.options.inlineBudget });
     if (route.reason === "search-limit")
-      this.searchElsewhere(character, request, query, attempt).catch(this.options.onError);
+      this.searchElsewhere(character, request, query, attempt).catch((error) => this.fail(character, request, error));
     else this.follow(character, request, start, route);
   }
 

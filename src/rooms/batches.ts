@@ -25,8 +25,9 @@ export class Batches<Item> {
     this.draining ??= this.drain();
   }
 
-  has(key: string): boolean {
-    return this.pending.has(key);
+  /** The item, until it has been written. */
+  get(key: string): Item | undefined {
+    return this.pending.get(key);
   }
 
   /** Resolves when all has been written. */

@@ -3,7 +3,6 @@ import { ahead } from "../world/geometry.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Arrival } from "./calls.ts";
 import type { Invitations } from "./invitations.ts";
-import { sleep } from "./membership.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
@@ -17,7 +16,6 @@ const LOOK_AHEAD_MS = 2500;
 const LOOK_STEP_MS = 250;
 /** A character is not passed on while its player may still be on the way to this room. */
 const SETTLE_MS = 3000;
-const RETRY_MS = 500;
 
 /** Decides when a character changes rooms, and hands it over. */
 export class Border {
@@ -57,28 +55,17 @@ export class Border {
   async handOver(resident: Resident, to: Tract, arrival?: Arrival): Promise<boolean> {
     const { room, roster } = this;
     const { epoch } = resident;
-    const gone = await roster.transit(resident.id, async () => {
-      room.area.movers.advance(resident, room.area.movers.now());
-      this.invitations.follow(resident, to);
-      roster.letGo(resident, arrival === undefined);
+    room.area.movers.advance(resident, room.area.movers.now());
+    this.invitations.follow(resident, to);
+    const gone = await roster.offer(resident, arrival === undefined, async () => {
+      const kept = asRefused(resident, arrival);
       const answer = await room.post.ask(to.key, "adopt", { resident, epoch, arrival }, { starts: true });
-      return (answer.status === "answered" && answer.result) || !(await this.takeBack(resident, epoch));
+      if (answer.status === "answered" && answer.result) return true;
+      this.failedAt.set(kept, room.clock.now());
+      return !(await roster.adopt(kept, epoch));
     });
     room.game.onHandover(gone);
     return gone;
-  }
-
-  private async takeBack(resident: Resident, epoch: number): Promise<boolean> {
-    const { clock, game } = this.room;
-    for (;;) {
-      try {
-        this.failedAt.set(resident, clock.now());
-        return await this.roster.adopt(resident, epoch);
-      } catch (error) {
-        game.onError(error);
-        await sleep(clock, RETRY_MS);
-      }
-    }
   }
 
   private hasJustFailed(resident: Resident): boolean {
@@ -124,4 +111,12 @@ export class Border {
       if (owner !== this.room.tract) this.invitations.want(resident, owner);
     }
   }
+}
+
+/** The character as this room would take it back. A copy, since a room in this process may be changing the original. */
+function asRefused(resident: Resident, arrival: Arrival | undefined): Resident {
+  const { activity } = resident;
+  if (arrival?.via.kind !== "portal" || activity?.kind !== "goal") return { ...resident };
+  // Reaching a portal that leads nowhere just now is not arriving.
+  return { ...resident, activity: { ...activity, ending: { outcome: "busy" } } };
 }

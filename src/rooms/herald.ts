@@ -10,6 +10,8 @@ import type { Session, Sessions } from "./sessions.ts";
 
 const REJECTION_LOG_INTERVAL_MS = 10_000;
 const BACKLOG_SIZE = 32;
+/** By then a notice has arrived, or the client has given the connection up and ended its requests itself. */
+const DELIVERED_AFTER_MS = 8000;
 
 /** Tells each player about their own character: plans, outcomes and progress. */
 export class Herald {
@@ -32,14 +34,17 @@ export class Herald {
   welcome(resident: Resident): void {
     const session = this.sessions.of(resident);
     if (session && this.welcomed.get(session) !== resident.epoch) this.sendPlan(resident, undefined);
-    for (const notice of resident.backlog.splice(0)) this.notify(resident, notice);
+    const now = this.room.clock.now();
+    for (const { notice, sentAt = now } of resident.backlog.splice(0)) {
+      if (now < sentAt + DELIVERED_AFTER_MS) this.notify(resident, notice, sentAt);
+    }
   }
 
   /** What must not be lost waits for the player's connection. */
-  notify(resident: Resident, notice: Notice): void {
+  notify(resident: Resident, notice: Notice, firstSentAt = this.room.clock.now()): void {
     const session = this.sessions.of(resident);
-    if (session) session.peer.send(notice[0], notice[1]);
-    else if (resident.backlog.push(notice) > BACKLOG_SIZE) resident.backlog.shift();
+    session?.peer.send(notice[0], notice[1]);
+    if (resident.backlog.push({ notice, sentAt: session && firstSentAt }) > BACKLOG_SIZE) resident.backlog.shift();
   }
 
   sendProgress(time: number): void {

@@ -49,7 +49,13 @@ export class Host implements Services {
     this.store = store;
     this.membership = new Membership(
       { ...options, onError: game.onError },
-      { id, players: () => this.players, onRenewed: () => this.onRenewed(), onLost },
+      {
+        id,
+        players: () => this.players,
+        onRenewed: () => this.onRenewed(),
+        onGone: (process) => this.post.giveUpOn(process),
+        onLost,
+      },
     );
     this.clock = this.membership.leasedClock();
     this.saves = new Batches(clock, (saves) => this.save(saves), game.onError);

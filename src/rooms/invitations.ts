@@ -21,7 +21,7 @@ export class Invitations {
   private readonly room: RoomContext;
   private readonly sessions: Sessions;
   private readonly invitations = new WeakMap<Session, Map<Tract, Invitation>>();
-  private readonly following = new Map<Session, { tract: Tract; until: number }>();
+  private readonly following = new Map<string, { login: number; tract: Tract; since: number }>();
 
   constructor(room: RoomContext, sessions: Sessions) {
     this.room = room;
@@ -41,19 +41,18 @@ export class Invitations {
       : [];
   }
 
-  /** The character is going, whether its player is ready or not. */
+  /** The character is going. Its player may not have got through even to this room, or may just have lost the next. */
   follow(resident: Resident, tract: Tract): void {
-    const session = this.sessions.of(resident);
-    if (!session || this.isConnected(session, tract)) return;
-    this.following.set(session, { tract, until: this.room.clock.now() + FOLLOW_MS });
-    void this.invite(session, tract);
+    this.following.set(resident.id, { login: resident.login, tract, since: this.room.clock.now() });
+    this.want(resident, tract);
   }
 
   tick(now: number): void {
-    for (const [session, { tract, until }] of this.following) {
-      if (now > until || session.expiresAt === 0 || this.isConnected(session, tract)) {
-        this.following.delete(session);
-      } else {
+    for (const [id, { login, tract, since }] of this.following) {
+      const session = this.sessions.of({ id, login });
+      if (now > since + FOLLOW_MS || (session && this.connectedAt(session, tract) > since)) {
+        this.following.delete(id);
+      } else if (session) {
         this.sessions.keep(session);
         void this.invite(session, tract);
       }
@@ -61,8 +60,11 @@ export class Invitations {
   }
 
   private isConnected(session: Session, tract: Tract): boolean {
-    const connectedAt = this.invitations.get(session)?.get(tract)?.connectedAt ?? -Infinity;
-    return this.room.clock.now() < connectedAt + 2 * REMIND_MS;
+    return this.room.clock.now() < this.connectedAt(session, tract) + 2 * REMIND_MS;
+  }
+
+  private connectedAt(session: Session, tract: Tract): number {
+    return this.invitations.get(session)?.get(tract)?.connectedAt ?? -Infinity;
   }
 
   private async invite(session: Session, tract: Tract): Promise<void> {

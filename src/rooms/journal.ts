@@ -27,21 +27,22 @@ export interface JournalOptions {
 export class Journal {
   private readonly options: JournalOptions;
   private readonly saves: Batches<SavedEdit>;
-  /** When each edit that is in force was made. One from before the server started has no time, and loses. */
-  private readonly times = new WeakMap<Edit, number>();
+  /** How each edit that is in force was recorded. One from before the server started was not, and loses. */
+  private readonly records = new WeakMap<Edit, SavedEdit>();
+  /** Heard of, but not seen in the store yet. Their makers may die before saving them. */
+  private readonly unconfirmed = new Map<string, SavedEdit>();
   private readonly closers: (() => void)[] = [];
   private latest = 0;
   private readAt = 0;
 
   constructor(options: JournalOptions) {
-    const { store, clock, onError } = options;
     this.options = options;
-    this.saves = new Batches(clock, (edits) => store.saveEdits(edits, clock.now()), onError);
+    this.saves = new Batches(options.clock, (edits) => this.save(edits), options.onError);
   }
 
   async open(): Promise<void> {
     const { atlas, bus } = this.options;
-    this.closers.push(await bus.subscribe(CHANNEL, (edit) => this.merge(edit as SavedEdit)));
+    this.closers.push(await bus.subscribe(CHANNEL, (edit) => this.hear(edit as SavedEdit)));
     await this.catchUp();
     for (const { world } of atlas.maps.values()) {
       const record = ({ edit }: Change): void => this.record(world, edit);
@@ -54,8 +55,16 @@ export class Journal {
   async catchUp(): Promise<void> {
     const { store, clock } = this.options;
     const askedAt = clock.now();
-    for (const edit of await store.editsSavedSince(this.readAt - OVERLAP_MS)) this.merge(edit);
+    for (const stored of await store.editsSavedSince(this.readAt - OVERLAP_MS)) {
+      this.merge(stored);
+      if (!isAfter(this.unconfirmed.get(idOf(stored)), stored)) this.unconfirmed.delete(idOf(stored));
+    }
     this.readAt = askedAt;
+    for (const [id, heard] of this.unconfirmed) {
+      if (askedAt < heard.time + OVERLAP_MS) continue;
+      this.unconfirmed.delete(id);
+      if (isAfter(heard, this.saves.get(id))) this.saves.add(id, heard);
+    }
   }
 
   flushed(): Promise<void> {
@@ -67,14 +76,27 @@ export class Journal {
     for (const close of this.closers.splice(0)) close();
   }
 
+  /** A save that lands late may be behind where the others read from, so it is made again. */
+  private async save(edits: SavedEdit[]): Promise<void> {
+    const { store, clock } = this.options;
+    const now = clock.now();
+    await store.saveEdits(edits, now);
+    if (clock.now() > now + OVERLAP_MS) await this.save(edits);
+  }
+
+  private hear(saved: SavedEdit): void {
+    if (isAfter(saved, this.unconfirmed.get(idOf(saved)))) this.unconfirmed.set(idOf(saved), saved);
+    this.merge(saved);
+  }
+
   private record({ name: map, terrain }: World, edit: Edit): void {
-    if (this.times.has(edit)) return;
+    if (this.records.has(edit)) return;
     // After all that it has seen, even within one reading of the clock.
     this.latest = Math.max(this.options.clock.now(), this.latest + 0.001);
-    this.times.set(edit, this.latest);
     const named = edit.kind === "door" ? edit : { ...edit, surface: terrain.surfaces[edit.surface].name };
     const saved: SavedEdit = { map, key: keyOf(named), edit: named, time: this.latest };
-    this.saves.add(`${map}/${saved.key}`, saved);
+    this.records.set(edit, saved);
+    this.saves.add(idOf(saved), saved);
     this.options.bus.publish(CHANNEL, saved);
   }
 
@@ -85,15 +107,23 @@ export class Journal {
       this.options.onSetAside(saved);
       return;
     }
-    const timeOf = (other: Edit | undefined): number => (other && this.times.get(other)) ?? 0;
-    if (saved.time <= timeOf(terrain.edits.get(keyOf(edit)))) return;
-    const isLate = saved.time < this.latest && edit.kind !== "door";
-    const overwrites = (other: Edit): boolean => other.kind === edit.kind && timeOf(other) > saved.time;
+    const inForce = terrain.edits.get(keyOf(edit));
+    if (!isAfter(saved, inForce && this.records.get(inForce))) return;
+    const isLate = saved.time <= this.latest && edit.kind !== "door";
+    const overwrites = (other: Edit): boolean => other.kind === edit.kind && isAfter(this.records.get(other), saved);
     const later = isLate ? [...terrain.edits.values().filter(overwrites)] : [];
     this.latest = Math.max(this.latest, saved.time);
-    this.times.set(edit, saved.time);
+    this.records.set(edit, saved);
     for (const each of [edit, ...later]) terrain.apply(each);
   }
+}
+
+const idOf = ({ map, key }: SavedEdit): string => `${map}/${key}`;
+
+/** Edits of one instant go by their text, as in the store, so that every process picks the same. */
+function isAfter(a: SavedEdit | undefined, b: SavedEdit | undefined): boolean {
+  if (!a || !b) return a !== undefined;
+  return a.time === b.time ? JSON.stringify(a.edit) > JSON.stringify(b.edit) : a.time > b.time;
 }
 
 function editOn(terrain: Terrain, edit: SavedEdit["edit"]): Edit | undefined {

@@ -22,6 +22,8 @@ interface Member {
   players(): number;
   /** Called after every renewal. */
   onRenewed(): void;
+  /** Another process has left, or has been declared dead. */
+  onGone(process: string): void;
   /** Others have declared this process dead, so all that it held is theirs. */
   onLost(): void;
 }
@@ -133,9 +135,9 @@ export class Membership {
 
     if (askedAt >= this.reapFrom) await store.removeExpiredProcesses(askedAt);
     const [processes, rooms] = await Promise.all([store.processes(), store.rooms()]);
-    const newer = [...this.rooms].filter(
-      ([, { knownAt, process }]) => knownAt >= askedAt && processes.some(({ id }) => id === process),
-    );
+    const isLiving = (process: string): boolean => processes.some(({ id }) => id === process);
+    const newer = [...this.rooms].filter(([, { knownAt, process }]) => knownAt >= askedAt && isLiving(process));
+    for (const { id } of this.processes) if (!isLiving(id)) this.member.onGone(id);
     this.processes = processes;
     this.rooms = new Map([...rooms.map(({ key, process }) => [key, { process, knownAt: askedAt }] as const), ...newer]);
     if (!this.hasEnded) this.member.onRenewed();

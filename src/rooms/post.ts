@@ -54,7 +54,7 @@ export interface PostOptions {
 /** Calls on rooms by key, in this process or in another. */
 export class Post {
   private readonly options: PostOptions;
-  private readonly waiting = new Map<number, (answer: Answer<unknown>) => void>();
+  private readonly waiting = new Map<number, { process: string; settle: (answer: Answer<unknown>) => void }>();
   private lastNumber = 0;
   private unsubscribe: (() => void) | undefined;
 
@@ -69,7 +69,12 @@ export class Post {
 
   close(): void {
     this.unsubscribe?.();
-    for (const settle of this.waiting.values()) settle({ status: "silent" });
+    for (const { settle } of this.waiting.values()) settle({ status: "silent" });
+  }
+
+  /** Stops waiting for a process that has been declared dead. */
+  giveUpOn(dead: string): void {
+    for (const { process, settle } of this.waiting.values()) if (process === dead) settle({ status: "silent" });
   }
 
   /** To a room that is running; to any other, nothing is sent. */
@@ -110,7 +115,7 @@ export class Post {
         resolve(answer);
       };
       const cancel = clock.at(clock.now() + withinMs, () => settle({ status: "silent" }));
-      this.waiting.set(number, settle);
+      this.waiting.set(number, { process, settle });
       this.send(process, { ...letter, number });
     });
   }
@@ -125,7 +130,7 @@ export class Post {
   private receive(envelope: Envelope): void {
     const { membership, deliver } = this.options;
     membership.whenHeld(async () => {
-      if ("answers" in envelope) return this.waiting.get(envelope.answers)?.(envelope.answer);
+      if ("answers" in envelope) return this.waiting.get(envelope.answers)?.settle(envelope.answer);
       if (envelope.from !== undefined) membership.learn(envelope.from, envelope.process);
       const answer = await deliver(envelope);
       if (envelope.number !== undefined) this.send(envelope.process, { answers: envelope.number, answer });

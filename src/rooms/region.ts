@@ -101,7 +101,7 @@ export class Region {
     this.mirrors = new Mirrors(room, this.roster, this.publisher);
     this.sessions = new Sessions(room, this.roster, {
       attached: (resident) => this.herald.welcome(resident),
-      request: (resident, [type, message]) => this.handlers[type](resident, message as never),
+      request: (resident, request) => this.handle(resident, request),
     });
     this.herald = new Herald(room, this.roster, this.sessions);
     this.invitations = new Invitations(room, this.sessions);
@@ -181,6 +181,16 @@ export class Region {
     room.map.world.terrain.off("changed", this.onEdit).off("closing", this.onClosing);
     this.area.dispose();
     return room.shell.close(code);
+  }
+
+  /** A request whose handler throws still gets an outcome. The client takes the first, should there be two. */
+  private handle(resident: Resident, [type, message]: Request): void {
+    try {
+      this.handlers[type](resident, message as never);
+    } catch (error) {
+      this.room.game.onError(error);
+      if (type !== "act") this.area.movers.emit("ended", resident, message.id, { outcome: "busy" });
+    }
   }
 
   /** Puts a character somewhere else, in whichever room that is. */

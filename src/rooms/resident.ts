@@ -11,10 +11,12 @@ export interface Resident extends Character {
   epoch: number;
   /** The world's time of the login that controls it. */
   login: number;
+  /** Logins before this one were another client's, and have been replaced. Later ones are the same client resuming. */
+  resumableFrom: number;
   wantsProgress: boolean;
   lastActionId: number;
-  /** What could not be sent, because the player's connection to this room is not there yet. */
-  backlog: Notice[];
+  /** The latest notices. Each new connection gets them again, since the last may have taken them down with it. */
+  backlog: { readonly notice: Notice; sentAt?: number }[];
   /** Set while the player has no connection to the owning room. */
   absentSince: number | undefined;
 }

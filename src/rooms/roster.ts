@@ -1,15 +1,18 @@
 import { EventEmitter } from "eventemitter3";
 import type { Character } from "../movement/character.ts";
 import { endTimeOf } from "../movement/plan.ts";
+import { canUse } from "../movement/reach.ts";
 import { sit } from "../movement/seats.ts";
-import type { CharacterSave, Owner } from "../storage/store.ts";
+import { type CharacterSave, isSameOwner, type Owner } from "../storage/store.ts";
 import type { Arrival } from "./calls.ts";
+import { sleep } from "./membership.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
 import { locate, recordOf, restore } from "./saved-characters.ts";
 
 /** With the time that a save takes, nothing stored is more than 5 s old. */
 const SAVE_INTERVAL_MS = 2500;
+const TAKE_AGAIN_MS = 100;
 
 interface RosterEvents {
   /** It is this room's, and about to be put in the area. */
@@ -27,6 +30,8 @@ export class Roster extends EventEmitter<RosterEvents> {
   private readonly room: RoomContext;
   private readonly owner: Owner;
   private readonly unsaved = new Set<string>();
+  /** The last word on those who have been let go for a handover, in case this room closes before anyone takes them. */
+  private readonly offered = new Set<CharacterSave>();
   private savedAt: number;
   private isOpen = true;
 
@@ -37,17 +42,18 @@ export class Roster extends EventEmitter<RosterEvents> {
     this.savedAt = room.clock.now();
     const note = ({ id }: Character): unknown => this.unsaved.add(id);
     room.area.movers.on("planned", note).on("changed", note);
+    this.on("arrived", note);
   }
 
   /** Brings a character in from storage, unless another room has it or it belongs elsewhere. */
   async load(id: string): Promise<Resident | undefined> {
     const { store, saves, game, map, area } = this.room;
-    if (saves.has(id) || this.inTransit.has(id)) return undefined;
+    if (saves.get(id) || this.inTransit.has(id)) return undefined;
     return this.transit(id, async () => {
       const row = await store.character(id);
-      // The store can name this room while the room lacks the character, if the answer to a taking was lost.
-      if (!row || (row.owner && (row.owner.room !== this.owner.room || row.owner.process !== this.owner.process)))
-        return;
+      // A neighbour may have handed it over meanwhile.
+      if (this.residents.has(id)) return this.residents.get(id);
+      if (!row || (row.owner && !isSameOwner(row.owner, this.owner))) return;
       const { record, epoch } = row;
       const at = locate(game.atlas, record) ?? {
         map: game.atlas.home.world.name,
@@ -59,7 +65,10 @@ export class Roster extends EventEmitter<RosterEvents> {
       const resident = restore(map.world, game.gaits, { id, epoch: epoch + 1, record, at, now });
       this.arrive(resident);
       const seat = record.seat === undefined ? undefined : map.world.terrain.things.get(record.seat);
-      if (seat?.kind === "chair" || seat?.kind === "bed") sit(area.movers, resident, seat, now);
+      const isSeat = seat?.kind === "chair" || seat?.kind === "bed";
+      // The map may have moved it.
+      if (isSeat && canUse(map.world.terrain, area.movers.poseOf(resident, now), seat))
+        sit(area.movers, resident, seat, now);
       return resident;
     });
   }
@@ -75,8 +84,16 @@ export class Roster extends EventEmitter<RosterEvents> {
     });
   }
 
+  /** Lets a character go, and runs the task that finds it its next owner. */
+  async offer<Result>(resident: Resident, walked: boolean, task: () => Promise<Result>): Promise<Result> {
+    const save = this.saveOf(resident, undefined);
+    this.offered.add(save);
+    this.letGo(resident, walked);
+    return this.transit(resident.id, task).finally(() => this.offered.delete(save));
+  }
+
   /** Runs a task that decides who owns a character. */
-  async transit<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
+  private async transit<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
     const { inTransit } = this;
     inTransit.set(id, (inTransit.get(id) ?? 0) + 1);
     try {
@@ -116,14 +133,28 @@ export class Roster extends EventEmitter<RosterEvents> {
   }
 
   close(): void {
+    const { membership, saves } = this.room;
     this.isOpen = false;
+    if (membership.hasEnded) return;
+    // Another room of this process may have taken one on, and queued a later word.
+    for (const save of this.offered) if ((saves.get(save.id)?.epoch ?? 0) <= save.epoch) saves.add(save.id, save);
   }
 
+  /** A query that fails may have taken effect, and then nobody else can take the character: so this has to find out. */
   private async take(save: Omit<CharacterSave, "owner">): Promise<boolean> {
-    const { store, membership } = this.room;
-    if (!this.isOpen || !(await store.takeCharacter({ ...save, owner: this.owner }))) return false;
-    await new Promise<void>((resolve) => membership.whenHeld(resolve));
-    return this.isOpen;
+    const { store, membership, clock, game } = this.room;
+    const taking = { ...save, owner: this.owner };
+    for (let isRetry = false; this.isOpen; isRetry = true) {
+      try {
+        if (!(await store.takeCharacter(taking)) && !(isRetry && (await store.hasTaken(taking)))) return false;
+        await new Promise<void>((resolve) => membership.whenHeld(resolve));
+        return this.isOpen;
+      } catch (error) {
+        game.onError(error);
+        await sleep(clock, TAKE_AGAIN_MS);
+      }
+    }
+    return false;
   }
 
   private arrive(resident: Resident, arrival?: Arrival): void {
@@ -139,8 +170,11 @@ export class Roster extends EventEmitter<RosterEvents> {
   }
 
   private save(resident: Resident, owner: Owner | undefined): void {
-    const { saves, game, tract } = this.room;
-    const { id, epoch } = resident;
-    saves.add(id, { id, epoch, owner, record: recordOf(game.atlas, tract.map, resident) });
+    this.room.saves.add(resident.id, this.saveOf(resident, owner));
+  }
+
+  private saveOf(resident: Resident, owner: Owner | undefined): CharacterSave {
+    const { game, tract } = this.room;
+    return { id: resident.id, epoch: resident.epoch, owner, record: recordOf(game.atlas, tract.map, resident) };
   }
 }

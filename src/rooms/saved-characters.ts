@@ -27,7 +27,7 @@ export const newRecord = (atlas: Atlas, name: string, at: Location): SavedCharac
 /** As of the last sweep, so that no unchecked ground is saved; or at `arrival`, if it is on its way there. */
 export function recordOf(atlas: Atlas, map: string, resident: Resident, arrival?: Location): SavedCharacter {
   const spot = stanceAt(resident.plan, resident.sweptUntil);
-  const { name, mount, seat, speedFactor, health, login } = resident;
+  const { name, mount, seat, speedFactor, health, resumableFrom } = resident;
   return {
     name,
     ...position(atlas, arrival ?? { map, spot }),
@@ -36,7 +36,7 @@ export function recordOf(atlas: Atlas, map: string, resident: Resident, arrival?
     seat,
     speedFactor,
     health,
-    login,
+    login: resumableFrom,
   };
 }
 
@@ -68,6 +68,7 @@ export function restore({ terrain }: World, gaits: Gaits, { id, epoch, record, a
     health,
     epoch,
     login,
+    resumableFrom: login,
     wantsProgress: false,
     lastActionId: 0,
     backlog: [],

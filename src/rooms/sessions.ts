@@ -29,6 +29,7 @@ export interface Session {
   /** The latest requests that came while the room did not own the character. Ids tell which are still news. */
   readonly inbox: Request[];
   expiresAt: number;
+  hasLeft: boolean;
 }
 
 interface Listener {
@@ -45,12 +46,14 @@ export class Sessions {
   private readonly byId = new Map<string, Session>();
   /** Until when each seat that was handed out is waited for. */
   private readonly seats = new Map<string, number>();
+  /** Players who left the game while their characters were elsewhere, and maybe on the way here. */
+  private readonly farewells = new Map<string, Session>();
 
   constructor(room: RoomContext, roster: Roster, listener: Listener) {
     this.room = room;
     this.roster = roster;
     this.listener = listener;
-    roster.on("arriving", (resident) => this.dismissOlder(resident.id, resident.login));
+    roster.on("arriving", (resident) => this.dismissOlder(resident));
     roster.on("arrived", (resident) => this.attach(resident));
   }
 
@@ -59,7 +62,7 @@ export class Sessions {
   }
 
   /** The connection of the login that controls the character, if it has one here. */
-  of({ id, login }: Resident): Session | undefined {
+  of({ id, login }: Pick<Resident, "id" | "login">): Session | undefined {
     const session = this.byId.get(id);
     return session?.login === login ? session : undefined;
   }
@@ -83,7 +86,7 @@ export class Sessions {
 
   join(admission: Admission, peer: Peer): Session {
     const { room } = this;
-    const session: Session = { id: admission.id, peer, login: 0, inbox: [], expiresAt: 0 };
+    const session: Session = { id: admission.id, peer, login: 0, inbox: [], expiresAt: 0, hasLeft: false };
     this.keep(session);
     this.seats.delete(session.id);
     peer.send("room", room.game.atlas.infoOf(room.tract));
@@ -107,15 +110,16 @@ export class Sessions {
   leave(session: Session, onPurpose: boolean): void {
     const { area } = this.room;
     const resident = this.controlledBy(session);
-    session.expiresAt = 0;
+    session.hasLeft = true;
     if (this.byId.get(session.id) === session) this.byId.delete(session.id);
-    if (!resident) return;
-    if (onPurpose) {
+    if (resident && onPurpose) {
       this.roster.release(resident);
-      return;
+    } else if (resident) {
+      resident.absentSince = area.movers.now();
+      this.interrupt(resident);
+    } else if (onPurpose) {
+      this.farewells.set(session.id, session);
     }
-    resident.absentSince = area.movers.now();
-    this.interrupt(resident);
   }
 
   tick(now: number): void {
@@ -125,6 +129,11 @@ export class Sessions {
       else if (now > session.expiresAt) this.dismiss(session, Close.elsewhere);
     }
     for (const [id, until] of this.seats) if (now > until) this.seats.delete(id);
+    for (const [id, { login, expiresAt }] of this.farewells) {
+      const resident = roster.residents.get(id);
+      if (resident?.login === login) roster.release(resident);
+      if (now > expiresAt) this.farewells.delete(id);
+    }
     for (const resident of roster.residents.values()) {
       if (now > (resident.absentSince ?? now) + RESUME_WITHIN_MS) roster.release(resident);
     }
@@ -138,11 +147,12 @@ export class Sessions {
   private standBy(session: Session, login: number): void {
     const resident = this.roster.residents.get(session.id);
     const earlier = this.byId.get(session.id);
-    if (login < Math.max(resident?.login ?? 0, earlier?.login ?? 0)) {
-      session.peer.close(Close.replaced);
+    // Whether a login has been replaced is for the character's owner to say.
+    if (session.hasLeft || login < Math.max(resident?.login ?? 0, earlier?.login ?? 0)) {
+      session.peer.close(Close.elsewhere);
       return;
     }
-    if (earlier) this.dismiss(earlier, earlier.login < login ? Close.replaced : Close.elsewhere);
+    if (earlier) this.dismiss(earlier, Close.elsewhere);
     session.login = login;
     this.byId.set(session.id, session);
     if (resident) this.attach(resident);
@@ -151,12 +161,14 @@ export class Sessions {
   private async logIn(session: Session, { id, progress, resumes }: Admission & { kind: "login" }): Promise<void> {
     const { roster } = this;
     const resident = roster.residents.get(id) ?? (await roster.load(id));
-    const hasLeft = session.expiresAt === 0;
-    if (!resident || hasLeft || roster.residents.get(id) !== resident) return session.peer.close(Close.elsewhere);
-    if (resumes !== undefined && resumes < resident.login) return session.peer.close(Close.replaced);
+    if (!resident || session.hasLeft || roster.residents.get(id) !== resident)
+      return session.peer.close(Close.elsewhere);
+    if (resumes !== undefined && resumes < resident.resumableFrom) return session.peer.close(Close.replaced);
 
     resident.login = Math.max(this.room.clock.now(), resident.login + 1);
-    this.dismissOlder(id, resident.login);
+    // Not the new login: the client may never hear of that, and resume from the same one again.
+    resident.resumableFrom = resumes ?? resident.login;
+    this.dismissOlder(resident);
     this.interrupt(resident);
     Object.assign(resident, { wantsProgress: progress, lastRequestId: undefined, lastActionId: 0, backlog: [] });
     session.login = resident.login;
@@ -179,9 +191,10 @@ export class Sessions {
     if (resident.activity || resident.waiting) requests.halt(resident, now, { outcome: "disconnected" });
   }
 
-  private dismissOlder(id: string, login: number): void {
+  private dismissOlder({ id, login, resumableFrom }: Resident): void {
     const session = this.byId.get(id);
-    if (session && session.login < login) this.dismiss(session, Close.replaced);
+    if (session && session.login < login)
+      this.dismiss(session, session.login < resumableFrom ? Close.replaced : Close.elsewhere);
   }
 
   private dismiss(session: Session, code: number): void {

@@ -16,7 +16,7 @@ export type DisconnectReason = "left" | "replaced" | "shutdown" | "refused" | "l
 export type RoomMessages = Omit<ServerMessages, "room" | "invite">;
 
 export interface ConnectionListener {
-  /** A link has been opened by logging in, so pings can start. */
+  /** There is a link that no ping is waiting on, so pings can start. */
   linked(): void;
   /** This room has the character from now on. Its first plan follows at once. */
   entered(view: RoomView): void;
@@ -89,8 +89,11 @@ export class Connection {
     if (!link) return;
     link.send("ping", local);
     const heard = link.bytesReceived;
-    const check = (): unknown =>
-      this.links.has(link) && link.bytesReceived === heard && this.onClosed(link, Close.abandoned);
+    // No further ping has called this off, so there has been no pong. Unless it is all over, ask again.
+    const check = (): void => {
+      if (this.links.has(link) && link.bytesReceived === heard) this.onClosed(link, Close.abandoned);
+      if (this.links.size > 0) this.listener.linked();
+    };
     this.after(SILENCE_MS, () => this.after(SECOND_LOOK_MS, check));
   }
 
@@ -139,7 +142,11 @@ export class Connection {
     link.addedRoundTripMs = this.addedMs;
     this.links.set(link, undefined);
     watchRoom(link, this.network, {
-      message: (view, type, message) => this.links.has(link) && this.onMessage(view, type, message),
+      message: (view, type, message) => {
+        if (!this.links.has(link)) return;
+        this.links.set(link, view);
+        this.onMessage(view, type, message);
+      },
       pong: (pong) => this.links.has(link) && this.listener.message("pong", pong),
       closed: (code) => this.links.has(link) && this.onClosed(link, code),
       state: (view, worldChanged) => {
@@ -166,7 +173,11 @@ export class Connection {
   private onClosed(link: Link, code: number): void {
     if (code === Close.replaced) return void this.end("replaced");
     const wasCurrent = this.links.get(link) === this.current;
-    if (!this.joining && !wasCurrent) return void this.drop(link, Close.abandoned);
+    if (!this.joining && !wasCurrent && this.current) {
+      void this.drop(link, Close.abandoned);
+      // Those whom only that room showed are gone with it.
+      return this.listener.state(this.current, false);
+    }
 
     void this.dropAll(Close.abandoned);
     if (!this.joining) {

@@ -13,7 +13,7 @@ export interface SavedCharacter {
   readonly seat?: string;
   readonly speedFactor: number;
   readonly health: number;
-  /** The world's time of the newest login. */
+  /** No login from before this time of the world's may resume. */
   readonly login: number;
 }
 

@@ -13,6 +13,8 @@ export interface Owner {
   readonly room: string;
 }
 
+export const isSameOwner = (a: Owner | undefined, b: Owner): boolean => a?.process === b.process && a.room === b.room;
+
 export interface CharacterRow {
   readonly epoch: number;
   /** Absent when no living process has the character. */
@@ -123,6 +125,12 @@ export class Store {
     );
   }
 
+  /** Whether a taking whose answer was lost has taken effect. */
+  async hasTaken({ id, epoch, owner }: CharacterSave & { readonly owner: Owner }): Promise<boolean> {
+    const row = await this.character(id);
+    return row?.epoch === epoch + 1 && isSameOwner(row.owner, owner);
+  }
+
   /** One statement for the lot. Gives the ids of those saved; the others' epochs are over. */
   async saveCharacters(saves: readonly CharacterSave[]): Promise<Set<string>> {
     const rows = saves.map(({ id, epoch, owner, record }) => [
@@ -147,7 +155,7 @@ export class Store {
     await this.db.query(
       `INSERT INTO edits (map, key, edit, time, saved_at) VALUES ${placeholders(rows)}
        ON CONFLICT (map, key) DO UPDATE SET edit = excluded.edit, time = excluded.time, saved_at = excluded.saved_at
-       WHERE edits.time < excluded.time`,
+       WHERE (edits.time, edits.edit) <= (excluded.time, excluded.edit)`,
       rows.flat(),
     );
   }

@@ -60,8 +60,8 @@ describe("dead reckoning", () => {
     const { sim, me, watcher, film } = await stage();
     void me.steer(EAST);
     const before = film(2000).at(-1);
-    sim.linkOf(watcher).stall(5000);
-    const stalled = film(4900).at(-1);
+    sim.linkOf(watcher).stall(3500);
+    const stalled = film(3400).at(-1);
     assert.equal(stalled.seen.speed, 0);
     assertWithin(stalled.seen.x - before.truth.x, 1.5, 4.5);
     const after = film(500).at(-1);

@@ -8,7 +8,7 @@ import { seededRandom } from "../../src/world/random.ts";
 import type { Spot } from "../../src/world/surface.ts";
 import { FakeClock } from "./fake-clock.ts";
 import { SimulatedClient } from "./simulated-client.ts";
-import { copyOf, noFaults, SimulatedProcess } from "./simulated-process.ts";
+import { copyOf, InjectedFault, noFaults, SimulatedProcess } from "./simulated-process.ts";
 
 interface JoinOptions {
   readonly at?: Spot;
@@ -128,6 +128,8 @@ export async function simulate(given: World | World[], options = {}) {
     get game() {
       return cluster.processes.find(({ isDead }) => !isDead).game;
     },
+    /** An error that the servers may meet without failing the test. */
+    fault: () => new InjectedFault("The test made this fail."),
     startProcess,
     connect,
     join,

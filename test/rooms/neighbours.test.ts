@@ -1,0 +1,165 @@
+import assert from "node:assert/strict";
+import { distance } from "../../src/world/geometry.ts";
+import {
+  assertAt,
+  borderland,
+  chair,
+  endOf,
+  horse,
+  inOneProcessAndTwo,
+  NORTH_EAST,
+  NORTH_WEST,
+  processOf,
+  roomsOwning,
+  SLOW,
+  seenBy,
+} from "../support/borderland.ts";
+import { at, door, rect } from "../support/route-worlds.ts";
+
+const doorsOf = (sim, id) => new Set(sim.processes.map(({ worlds }) => worlds[0].terrain.door(id).open));
+
+inOneProcessAndTwo("sight across borders", (start) => {
+  it("shows everyone within 32 m once and in place, round a corner too", async () => {
+    const sim = await start();
+    const starts = [at(-25, -25), at(25, -25), at(-25, 25), at(20, 20), at(-3, -40), at(40, 3)];
+    const players = [];
+    for (const spot of starts) players.push(await sim.join(`player ${players.length}`, { at: spot, link: SLOW }));
+    for (const [index, { x, z }] of starts.entries()) void players[index].moveTo({ x: -x, z: -z }, { sprint: true });
+    await sim.run(1000);
+    let pairs = 0;
+    for (let frame = 0; frame < 300; frame++) {
+      await sim.run(50);
+      for (const me of players) {
+        for (const { id } of players) {
+          const truth = sim.truePose(id);
+          if (id === me.id || distance(truth, me.pose()) > 32) continue;
+          assert.equal(seenBy(me, id).length, 1, `${me.id} does not see ${id}`);
+          assertAt(seenBy(me, id)[0].pose(), truth, 0.05);
+          pairs++;
+        }
+      }
+    }
+    assert.ok(pairs > 2000 && sim.counts.handovers >= 6);
+  });
+
+  it("reaches 32 m from someone who stands past the border", async () => {
+    const sim = await start();
+    const me = await sim.join("me", { at: at(-2, -60) });
+    await sim.until(me.moveTo(at(3, -60)));
+    await sim.join("far", { at: at(35, -60) });
+    await sim.run(500);
+    assert.deepEqual([me.room.key, seenBy(me, "far").length], [NORTH_WEST, 1]);
+  });
+
+  it("drops someone who leaves the game, at once", async () => {
+    const sim = await start();
+    const [me, other] = [await sim.join("me", { at: at(-5, -60) }), await sim.join("other", { at: at(5, -60) })];
+    await sim.run(500);
+    assert.equal(seenBy(me, "other").length, 1);
+    void other.leave();
+    await sim.run(500);
+    assert.equal(seenBy(me, "other").length, 0);
+  });
+
+  it("drops those whom only the last room showed", async () => {
+    const sim = await start();
+    const me = await sim.join("me", { at: at(-70, -70) });
+    await sim.join("other", { at: at(-72, -70) });
+    await sim.run(500);
+    assert.equal(seenBy(me, "other").length, 1);
+    await sim.until(sim.game.teleport("me", at(70, 70)));
+    await sim.run(6000);
+    assert.equal(seenBy(me, "other").length, 0);
+  });
+
+  it("recovers from lost messages", async () => {
+    const sim = await start();
+    const [me, other] = [await sim.join("me", { at: at(-5, -60) }), await sim.join("other", { at: at(5, -60) })];
+    sim.faults.busLoss = 1;
+    await sim.until(other.moveTo(at(8, -60)));
+    sim.faults.busLoss = 0;
+    await sim.run(2800);
+    assertAt(seenBy(me, "other")[0].pose(), at(8, -60));
+  });
+});
+
+inOneProcessAndTwo("things across a border", (start, processes) => {
+  async function neighbours(things) {
+    const sim = await start(borderland({ things }));
+    Object.assign(sim.faults, { storeDelayMs: 5, busDelayMs: 20 });
+    const west = await sim.join("west", { at: at(-2, -60), link: SLOW });
+    const east = await sim.join("east", { at: at(2, -60), link: SLOW });
+    await sim.run(1500);
+    return { sim, west, east };
+  }
+  const gate = (options = {}) => ({ ...door("gate", rect(0, -58), { open: true }), ...options });
+
+  it("gives a chair to exactly one of two who claim it from different rooms", async () => {
+    const { sim, west, east } = await neighbours([chair("chair", at(0, -55))]);
+    const claims = [west.interact("chair"), east.interact("chair")];
+    const ends = [await endOf(sim, claims[0]), await endOf(sim, claims[1])];
+    assert.deepEqual(ends.sort(), ["arrived", "rejected occupied"]);
+  });
+
+  it("seats and mounts someone from the next room", async () => {
+    const { sim, west, east } = await neighbours([chair("chair", at(0, -55)), horse(at(-1, -65))]);
+    assert.deepEqual(
+      [await endOf(sim, west.interact("chair")), await endOf(sim, east.interact("horse"))],
+      ["arrived", "arrived"],
+    );
+    await sim.run(1000);
+    assert.deepEqual([seenBy(east, "west")[0].posture, seenBy(west, "east")[0].mount], ["sitting", "horse"]);
+  });
+
+  it("lets two rooms close each other's doors at once", async () => {
+    const doors = [door("in-west", rect(-1, -55), { open: true }), door("in-east", rect(0, -65), { open: true })];
+    const { sim, west, east } = await neighbours(doors);
+    const uses = [west.interact("in-east"), east.interact("in-west")];
+    assert.deepEqual([await endOf(sim, uses[0]), await endOf(sim, uses[1])], ["arrived", "arrived"]);
+    await sim.run(500);
+    for (const { id } of doors) {
+      assert.deepEqual(
+        [doorsOf(sim, id), west.terrain.door(id).open, east.terrain.door(id).open],
+        [new Set([false]), false, false],
+      );
+    }
+  });
+
+  it("does not close a door on a neighbour's body, and closes it by itself once that has gone", async () => {
+    const { sim, west, east } = await neighbours([gate({ closeAfterMs: 8000 })]);
+    await sim.until(west.moveTo(at(0, -58)));
+    assert.deepEqual(roomsOwning(sim, "west"), [NORTH_WEST]);
+    assert.equal(await endOf(sim, east.interact("gate")), "rejected in-the-way");
+    await sim.run(10_000);
+    assert.deepEqual(doorsOf(sim, "gate"), new Set([true]));
+    await sim.until(west.moveTo(at(-2, -58)));
+    await sim.run(500);
+    assert.deepEqual(doorsOf(sim, "gate"), new Set([false]));
+  });
+
+  it("lets a neighbour's runner through or stops it short, whenever the door is closed", async () => {
+    const ends = new Set();
+    for (let delayMs = 0; delayMs < 2200; delayMs += 130) {
+      const { sim, west } = await neighbours([gate()]);
+      await sim.until(west.moveTo(at(-4, -58)));
+      const [{ resident }] = sim.ownersOf("west");
+      const { jumps } = resident;
+      const run = west.moveTo(at(3, -58), { sprint: true });
+      await sim.run(delayMs);
+      const closed = await sim.until(sim.game.setDoor("gate", { open: false }));
+      ends.add(`${closed ? "closed" : "open"} ${await endOf(sim, run)}`);
+      assert.equal(resident.jumps, jumps, "was pushed out of the door");
+    }
+    assert.deepEqual([...ends].sort(), ["closed arrived", "closed blocked", "open arrived"]);
+  });
+
+  if (processes === 1) return;
+
+  it("keeps a door open while the neighbour is silent", async () => {
+    const { sim, east } = await neighbours([gate()]);
+    processOf(sim, NORTH_WEST).pause(2500);
+    assert.equal(await endOf(sim, east.interact("gate")), "rejected in-the-way");
+    await sim.run(2500);
+    assert.deepEqual([await endOf(sim, east.interact("gate")), east.room.key], ["arrived", NORTH_EAST]);
+  });
+});
