@@ -9,7 +9,8 @@ async function reach(me: Player, place: string, signal?: AbortSignal): Promise<M
     if (result.door !== undefined) result = await me.interact(result.door, { signal });
     // Anything else is passing trouble, such as a door in the face, a full queue or a lost connection.
     const isHopeless = result.outcome === "partial" || (result.outcome === "rejected" && result.reason !== "dead");
-    if (isHopeless || signal?.aborted || !me.isInGame) throw new Error(`Cannot reach ${place}: ${result.reason ?? result.outcome}.`);
+    if (isHopeless || signal?.aborted || !me.isInGame)
+      throw new Error(`Cannot reach ${place}: ${result.reason ?? result.outcome}.`);
     if (me.self.posture === "dead") await new Promise((resolve) => me.once("plan", () => resolve(undefined)));
   }
 }
@@ -23,7 +24,12 @@ async function sleepInFreeBed(me: Player, signal?: AbortSignal): Promise<string>
 
 export async function runErrand(me: Player, say: (line: string) => void, signal?: AbortSignal): Promise<void> {
   const sights = ["stable", "graveyard", "bridge-top"];
-  for (const place of [sights[Math.floor(Math.random() * sights.length)], "storeroom", "inn-upstairs", "crypt-bottom"]) {
+  for (const place of [
+    sights[Math.floor(Math.random() * sights.length)],
+    "storeroom",
+    "inn-upstairs",
+    "crypt-bottom",
+  ]) {
     const { pose } = await reach(me, place, signal);
     say(`At ${place}: ${pose.x.toFixed(1)}, ${pose.z.toFixed(1)} on floor ${pose.floor}.`);
     if (place === "inn-upstairs") say(`Slept in ${await sleepInFreeBed(me, signal)}.`);

@@ -61,7 +61,7 @@ export class Orders {
       const { outcome } = await this.follow(spot, this.me.moveTo(spot, { sprint }));
       if (outcome !== "arrived") return;
     }
-    const { reason } = await this.me.act("attack", target.id);
+    const { reason } = await this.me.act("attack", { target: target.id });
     if (reason === "out-of-reach") this.tell({ outcome: "rejected", reason });
   }
 

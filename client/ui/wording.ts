@@ -6,6 +6,7 @@ export const DISCONNECTIONS: Record<DisconnectReason, string> = {
   replaced: "Your character is now being played in another tab or window.",
   shutdown: "The server has shut down.",
   refused: "The server would not let this character in.",
+  kicked: "You were removed from the game.",
   lost: "The connection to the server was lost.",
 };
 

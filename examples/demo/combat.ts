@@ -14,7 +14,8 @@ export const attack: ActionDefinition<Synced, Private> = {
   durationMs: 500,
   run({ actor, target }) {
     const inVillage = [actor, target].some(({ areas }) => areas.includes("village"));
-    if (target.fields.kind === "villager" || (actor.isPlayer && target.isPlayer && inVillage)) throw new Refusal("peaceful");
+    if (target.fields.kind === "villager" || (actor.isPlayer && target.isPlayer && inVillage))
+      throw new Refusal("peaceful");
     const health = Math.max(0, target.fields.health - (actor.isPlayer ? PLAYER_DAMAGE : MONSTER_DAMAGE));
     target.update({ health });
     if (health > 0) return;

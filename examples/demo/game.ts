@@ -1,6 +1,14 @@
 // The demo game, on Footfall's public API alone. `footfall serve` runs it when it is given no map.
 import { fileURLToPath } from "node:url";
-import { createServer, defineGame, type FootfallServer, type GameApi, loadWorld, type ServerOptions, type World } from "footfall";
+import {
+  createServer,
+  defineGame,
+  type FootfallServer,
+  type GameApi,
+  loadWorld,
+  type ServerOptions,
+  type World,
+} from "footfall";
 import { say } from "./chat.ts";
 import { attack, heal, respawnIfDue } from "./combat.ts";
 import { fields, isMonster, type Kind, type Private, type Synced } from "./fields.ts";
@@ -33,7 +41,8 @@ export const rules = defineGame({
 });
 
 export function populate(server: GameApi<Synced, Private>, { places }: World): void {
-  for (const name of Object.keys(ROUNDS)) server.spawn({ id: `villager-${name}`, name, at: "inn", fields: { kind: "villager" } });
+  for (const name of Object.keys(ROUNDS))
+    server.spawn({ id: `villager-${name}`, name, at: "inn", fields: { kind: "villager" } });
   for (const [place, kind, count] of LAIRS) {
     const { x = 0, z = 0, surface = 0 } = places.get(place) ?? {};
     const name = kind === "wolf" ? "Wolf" : "Skeleton";
@@ -43,7 +52,9 @@ export function populate(server: GameApi<Synced, Private>, { places }: World): v
   }
 }
 
-export async function startDemo(options: Partial<ServerOptions<Synced, Private>> = {}): Promise<FootfallServer<Synced, Private>> {
+export async function startDemo(
+  options: Partial<ServerOptions<Synced, Private>> = {},
+): Promise<FootfallServer<Synced, Private>> {
   const server = await createServer({ ...rules, ...options, world: options.world ?? (await loadWorld(DEMO_MAP)) });
   populate(server, server.world);
   return server;

@@ -11,12 +11,14 @@ const PAUSE_MS = 3000;
 export function prowl(monster: Character): void {
   const { home, restedAt } = monster.fields;
   const here = monster.pose();
-  const prey = monster.near(monster.following ? LEASH_M : NOTICE_M, { players: true, anyFloor: true }).find((player) => {
-    const there = player.pose();
-    const isInRange = Math.hypot(there.x - home.x, there.z - home.z) < LEASH_M;
-    const isNoticed = player.id === monster.following || there.floor === here.floor;
-    return player.posture !== "dead" && isInRange && isNoticed && Math.abs(there.y - here.y) < NOTICE_HEIGHT_M;
-  });
+  const prey = monster
+    .near(monster.following ? LEASH_M : NOTICE_M, { players: true, anyFloor: true })
+    .find((player) => {
+      const there = player.pose();
+      const isInRange = Math.hypot(there.x - home.x, there.z - home.z) < LEASH_M;
+      const isNoticed = player.id === monster.following || there.floor === here.floor;
+      return player.posture !== "dead" && isInRange && isNoticed && Math.abs(there.y - here.y) < NOTICE_HEIGHT_M;
+    });
 
   if (prey) {
     const there = prey.pose();

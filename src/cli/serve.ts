@@ -1,11 +1,17 @@
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError } from "commander";
 import type { RequestHandler } from "express";
+import type { createServer } from "../server/create-server.ts";
 import type { Point } from "../world/geometry.ts";
 import { blockedLayerOption } from "./map-options.ts";
 
-const DEMO_MAP = fileURLToPath(new URL("../../maps/demo/world.tmj", import.meta.url));
+/** The demo game is built on the package, so it is loaded by name, as any game would be. */
+const DEMO = "#demo";
+
+interface Demo {
+  readonly DEMO_MAP: string;
+  readonly startDemo: typeof createServer;
+}
 
 interface ServeFlags {
   readonly port: number;
@@ -46,19 +52,20 @@ Examples:
   footfall serve
   footfall serve town.tmx --spawn 12,30 --latency 200`,
     )
-    .action((map: string | undefined, flags: ServeFlags) => serve(map ?? DEMO_MAP, flags, page));
+    .action((map: string | undefined, flags: ServeFlags) => serve(map, flags, page));
 }
 
 async function serve(
-  map: string,
+  map: string | undefined,
   { blockedLayer, latency, ...flags }: ServeFlags,
   page?: RequestHandler,
 ): Promise<void> {
   const { loadWorlds } = await import("../maps/load-world.ts");
-  const world = await loadWorlds(map, { blockedLayer });
+  const demo: Demo | undefined = map === undefined ? await import(DEMO) : undefined;
+  const world = await loadWorlds(map ?? demo?.DEMO_MAP ?? "", { blockedLayer });
   // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
-  const { createServer } = await import("../server/create-server.ts");
-  const server = await createServer({
+  const start = demo?.startDemo ?? (await import("../server/create-server.ts")).createServer;
+  const server = await start({
     data: join(".footfall", world[0].name),
     ...flags,
     world,

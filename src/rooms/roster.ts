@@ -1,19 +1,22 @@
 import { EventEmitter } from "eventemitter3";
 import type { Character } from "../movement/character.ts";
 import { endTimeOf } from "../movement/plan.ts";
+import { canUse } from "../movement/reach.ts";
 import { sit } from "../movement/seats.ts";
 import type { SavedCharacter } from "../storage/records.ts";
-import type { CharacterRow, CharacterSave, Owner } from "../storage/store.ts";
+import { type CharacterRow, type CharacterSave, isSameOwner, type Owner } from "../storage/store.ts";
 import type { Location } from "./atlas.ts";
 import type { Arrival } from "./calls.ts";
 import { frozenCopy } from "./game/fields.ts";
 import type { Npc } from "./game/npcs.ts";
+import { sleep } from "./membership.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
 import { locate, newRecord, recordOf, restore } from "./saved-characters.ts";
 
 /** With the time that a save takes, nothing stored is more than 5 s old. */
 const SAVE_INTERVAL_MS = 2500;
+const TAKE_AGAIN_MS = 100;
 
 interface RosterEvents {
   /** It is this room's, and about to be put in the area. */
@@ -39,6 +42,8 @@ export class Roster extends EventEmitter<RosterEvents> {
   private readonly unsaved = new Set<string>();
   /** Those who must be neither saved nor handed over until a task is done. */
   private readonly pins = new Map<string, Promise<void>>();
+  /** The last word on those who have been let go for a handover, in case this room closes before anyone takes them. */
+  private readonly offered = new Set<CharacterSave>();
   private savedAt: number;
   private readonly releasing = new WeakSet<Resident>();
   private isOpen = true;
@@ -50,6 +55,7 @@ export class Roster extends EventEmitter<RosterEvents> {
     this.savedAt = room.clock.now();
     const note = ({ id }: Character): unknown => this.unsaved.add(id);
     room.area.movers.on("planned", note).on("changed", note);
+    this.on("arrived", note);
   }
 
   /** Brings a player's character in from storage, unless another room has it or it belongs elsewhere. */
@@ -89,8 +95,16 @@ export class Roster extends EventEmitter<RosterEvents> {
     });
   }
 
+  /** Lets a character go, and runs the task that finds it its next owner. */
+  async offer<Result>(resident: Resident, walked: boolean, task: () => Promise<Result>): Promise<Result> {
+    const save = this.saveOf(resident, undefined);
+    this.offered.add(save);
+    this.letGo(resident, walked);
+    return this.transit(resident.id, task).finally(() => this.offered.delete(save));
+  }
+
   /** Runs a task that decides who owns a character. */
-  async transit<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
+  private async transit<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
     const { inTransit } = this;
     inTransit.set(id, (inTransit.get(id) ?? 0) + 1);
     try {
@@ -170,16 +184,21 @@ export class Roster extends EventEmitter<RosterEvents> {
   }
 
   close(): void {
+    const { membership, saves } = this.room;
     this.isOpen = false;
+    if (membership.hasEnded) return;
+    // Another room of this process may have taken one on, and queued a later word.
+    for (const save of this.offered) if ((saves.get(save.id)?.epoch ?? 0) <= save.epoch) saves.add(save.id, save);
   }
 
   private async bringIn(id: string, isSaved: boolean, choose: Choice): Promise<Resident | undefined> {
     const { store, saves, game, map, area } = this.room;
-    if (!this.isOpen || saves.has(id) || this.inTransit.has(id) || this.residents.has(id)) return undefined;
+    if (!this.isOpen || saves.get(id) || this.inTransit.has(id) || this.residents.has(id)) return undefined;
     return this.transit(id, async () => {
       const row = await store.character(id);
-      // The store can name this room while the room lacks the character, if the answer to a taking was lost.
-      if (row?.owner && (row.owner.room !== this.owner.room || row.owner.process !== this.owner.process)) return;
+      // A neighbour may have handed it over meanwhile.
+      if (this.residents.has(id)) return this.residents.get(id);
+      if (row?.owner && !isSameOwner(row.owner, this.owner)) return;
       const chosen = await choose(row);
       if (!chosen) return;
       const { record, at } = chosen;
@@ -191,17 +210,30 @@ export class Roster extends EventEmitter<RosterEvents> {
       this.arrive(resident, undefined, true);
       const seat = record.seat === undefined ? undefined : map.world.terrain.things.get(record.seat);
       const isStill = this.residents.has(id) && resident.jumps === resident.epoch && resident.activity === undefined;
-      if (isStill && (seat?.kind === "chair" || seat?.kind === "bed"))
-        sit(area.movers, resident, seat, area.movers.now());
+      const isSeat = seat?.kind === "chair" || seat?.kind === "bed";
+      const now = area.movers.now();
+      // The map may have moved it.
+      if (isStill && isSeat && canUse(map.world.terrain, area.movers.poseOf(resident, now), seat))
+        sit(area.movers, resident, seat, now);
       return resident;
     });
   }
 
+  /** A query that fails may have taken effect, and then nobody else can take the character: so this has to find out. */
   private async take(save: Omit<CharacterSave, "owner">): Promise<boolean> {
-    const { store, membership } = this.room;
-    if (!this.isOpen || !(await store.takeCharacter({ ...save, owner: this.owner }))) return false;
-    await new Promise<void>((resolve) => membership.whenHeld(resolve));
-    return this.isOpen;
+    const { store, membership, clock, game } = this.room;
+    const taking = { ...save, owner: this.owner };
+    for (let isRetry = false; this.isOpen; isRetry = true) {
+      try {
+        if (!(await store.takeCharacter(taking)) && !(isRetry && (await store.hasTaken(taking)))) return false;
+        await new Promise<void>((resolve) => membership.whenHeld(resolve));
+        return this.isOpen;
+      } catch (error) {
+        game.onError(error);
+        await sleep(clock, TAKE_AGAIN_MS);
+      }
+    }
+    return false;
   }
 
   private arrive(resident: Resident, arrival?: Arrival, isNew = false): void {
@@ -217,7 +249,10 @@ export class Roster extends EventEmitter<RosterEvents> {
   }
 
   private save(resident: Resident, owner: Owner | undefined): void {
-    const { id, epoch } = resident;
-    if (!this.isPinned(id)) this.room.saves.add(id, { id, epoch, owner, record: this.recordOf(resident) });
+    if (!this.isPinned(resident.id)) this.room.saves.add(resident.id, this.saveOf(resident, owner));
+  }
+
+  private saveOf(resident: Resident, owner: Owner | undefined): CharacterSave {
+    return { id: resident.id, epoch: resident.epoch, owner, record: this.recordOf(resident) };
   }
 }

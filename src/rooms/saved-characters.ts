@@ -30,7 +30,7 @@ export const newRecord = ({ atlas, fields }: Game, name: string, at: Location, n
 /** As of the last sweep, so that no unchecked ground is saved; or at `arrival`, if it is on its way there. */
 export function recordOf({ atlas, fields }: Game, map: string, resident: Resident, arrival?: Location): SavedCharacter {
   const spot = stanceAt(resident.plan, resident.sweptUntil);
-  const { name, mount, seat, speedFactor, isPlayer, cooldowns, login } = resident;
+  const { name, mount, seat, speedFactor, isPlayer, cooldowns, resumableFrom } = resident;
   return {
     name,
     ...position(atlas, arrival ?? { map, spot }),
@@ -42,7 +42,7 @@ export function recordOf({ atlas, fields }: Game, map: string, resident: Residen
     isDead: resident.posture === "dead",
     fields: fields.saved(resident.fields),
     cooldowns,
-    login,
+    login: resumableFrom,
   };
 }
 
@@ -74,6 +74,7 @@ export function restore({ atlas, gaits, fields }: Game, { id, epoch, record, at,
     speedFactor,
     epoch,
     login,
+    resumableFrom: login,
     wantsProgress: false,
     lastActionId: 0,
     backlog: [],

@@ -166,6 +166,11 @@ export class Player extends EventEmitter<PlayerEvents> {
     return this.replica.view.map;
   }
 
+  /** True until `disconnect`, also while reconnecting. */
+  get isInGame(): boolean {
+    return this.status !== "ended";
+  }
+
   /** The names of the game's actions. */
   get actions(): string[] {
     return Object.keys(this.replica.actions);

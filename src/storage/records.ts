@@ -25,7 +25,7 @@ export interface SavedCharacter {
   readonly cooldowns: Readonly<Record<string, number>>;
   /** Set when a transaction wrote this record, so that a room that missed the news can tell. */
   readonly transaction?: string;
-  /** The world's time of the newest login. */
+  /** No login from before this time of the world's may resume. */
   readonly login: number;
 }
 

@@ -181,6 +181,7 @@ export function buildInn(site: Site): void {
   things.mark("stairs", "inn-stairs", inInn(rect(17, 7, 2, 4)), { up: "north", to: "inn-bedrooms" });
   bedrooms.things.mark("stairs", "attic-stairs", inInn(rect(1, 8, 2, 4)), { up: "south", to: "inn-loft" });
   site.place("inn", inInn({ x: 10, z: 8.5 }));
+  site.place("kitchen", inInn({ x: 5.5, z: 2.5 }));
   site.place("storeroom", inInn({ x: 11.5, z: 2.5 }));
   bedrooms.things.mark("place", "inn-upstairs", inInn({ x: 12.5, z: 7 }));
   attic.things.mark("place", "inn-attic", inInn({ x: 10, z: 5.5 }));

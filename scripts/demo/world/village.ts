@@ -19,6 +19,7 @@ function laySquare(site: Site): void {
   const middle = rect(SQUARE.x, SQUARE.z, 0, 0);
   site.stamp(details, props.mosaic, SQUARE.x - 3, SQUARE.z - 3);
   site.place("square", SQUARE);
+  things.mark("area", "village", grow(middle, 36));
   things.mark("spawn", "spawn", grow(middle, 1));
   site.reserve(grow(middle, 16));
   site.reserve(rect(120, 120, 28, 28));
