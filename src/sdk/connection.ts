@@ -179,7 +179,8 @@ export class Connection {
     if (!this.joining && !wasCurrent && this.current) {
       void this.drop(link, Close.abandoned);
       // Those whom only that room showed are gone with it.
-      return this.listener.state(this.current, false);
+      this.listener.state(this.current, false);
+      return;
     }
 
     void this.dropAll(Close.abandoned);
