@@ -62,7 +62,7 @@ export class Movers extends EventEmitter<MoverEvents> {
     }
     if (activity?.kind === "steering" && now >= activity.expiresAt) {
       this.halt(character, now, { outcome: "stopped", reason: "expired" });
-    } else if (activity?.kind === "goal" && now >= endTime && !endsInUse(activity)) {
+    } else if (activity?.kind === "goal" && now >= endTime && !endsInUse(activity) && !endsInPortal(activity)) {
       this.finish(character, activity.ending);
     }
   }
@@ -117,3 +117,10 @@ export class Movers extends EventEmitter<MoverEvents> {
 /** Such a goal ends when the thing has been used, with how that went. */
 export const endsInUse = (activity: Activity): boolean =>
   activity.kind === "goal" && activity.goal.target.kind === "thing" && activity.ending.outcome === "arrived";
+
+/** Such a goal goes on beyond the portal, so the end of its plan is not its end. */
+export const endsInPortal = (activity: Activity): boolean =>
+  activity.kind === "goal" &&
+  activity.goal.target.kind === "place" &&
+  activity.goal.target.isOnTheWay === true &&
+  activity.ending.outcome === "arrived";

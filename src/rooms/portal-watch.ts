@@ -1,5 +1,6 @@
 import type { Character } from "../movement/character.ts";
-import { stanceAt } from "../movement/plan.ts";
+import { endsInPortal } from "../movement/movers.ts";
+import { endTimeOf, stanceAt } from "../movement/plan.ts";
 import { nextPortalEntry, type PortalEntry } from "../movement/portals.ts";
 import { knownPart } from "../world/excerpt.ts";
 import { contains, isEmpty, overlap } from "../world/geometry.ts";
@@ -20,6 +21,7 @@ interface Watch extends PortalEntry {
 /** Sends a character through a portal at the instant that its plan leads into one. */
 export class PortalWatch {
   private readonly room: RoomContext;
+  private readonly roster: Roster;
   private readonly invitations: Invitations;
   private readonly send: (resident: Resident, arrival: Arrival) => unknown;
   private readonly portals: readonly Portal[];
@@ -27,6 +29,7 @@ export class PortalWatch {
 
   constructor(room: RoomContext, roster: Roster, invitations: Invitations, send: PortalWatch["send"]) {
     this.room = room;
+    this.roster = roster;
     this.invitations = invitations;
     this.send = send;
     const { surfaces } = room.map.world.terrain;
@@ -44,7 +47,13 @@ export class PortalWatch {
   }
 
   tick(now: number): void {
-    const { map, game, tract } = this.room;
+    const { map, game, tract, area } = this.room;
+    for (const resident of this.roster.residents.values()) {
+      const { activity, plan } = resident;
+      // The nearest that it could get to its portal was outside it.
+      if (activity && endsInPortal(activity) && now >= endTimeOf(plan) && !this.watches.has(resident))
+        area.movers.finish(resident, { outcome: "partial", reason: "no-route" });
+    }
     for (const [resident, { portal, time }] of this.watches) {
       const exit = map.exits.get(portal);
       const beyond = exit && game.atlas.tractAt(exit);

@@ -3,10 +3,10 @@ import { type ClientMessages, Close, type ServerMessages } from "../protocol/mes
 import { type Link, type Network, RefusedError } from "./link.ts";
 import { type RoomView, watchRoom } from "./room-view.ts";
 
-/** A ping that is met with this much silence means that the room's process is gone or frozen. */
+/** After a ping, this much silence means that the room's process is gone or frozen. */
 const SILENCE_MS = 4000;
-/** After a frozen page, timers can run before the messages that waited with them. */
-const SECOND_LOOK_MS = 300;
+/** Silence is counted in steps, so that a frozen page, whose timers may run before its messages, adds only one. */
+const SILENCE_STEP_MS = 1000;
 const FIRST_JOIN_MS = 10_000;
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 1000;
@@ -88,18 +88,23 @@ export class Connection {
     const [link] = links.find(([, view]) => view === this.current) ?? links[0] ?? [];
     if (!link) return;
     link.send("ping", local);
-    const heard = link.bytesReceived;
-    // No further ping has called this off, so there has been no pong. Unless it is all over, ask again.
-    const check = (): void => {
-      if (this.links.has(link) && link.bytesReceived === heard) this.onClosed(link, Close.abandoned);
-      if (this.links.size > 0) this.listener.linked();
-    };
-    this.after(SILENCE_MS, () => this.after(SECOND_LOOK_MS, check));
+    this.listen(link, 0);
   }
 
   /** Resolves when the server has taken note, or cannot. */
   leave(): Promise<unknown> {
     return this.end("left");
+  }
+
+  /** Goes on until the next ping. */
+  private listen(link: Link, silentMs: number): void {
+    const heard = link.bytesReceived;
+    this.after(SILENCE_STEP_MS, () => {
+      const total = link.bytesReceived === heard ? silentMs + SILENCE_STEP_MS : 0;
+      if (this.links.has(link) && total >= SILENCE_MS) this.onClosed(link, Close.abandoned);
+      if (this.links.has(link)) this.listen(link, total);
+      else if (this.links.size > 0) this.listener.linked();
+    });
   }
 
   private async join(): Promise<void> {
@@ -176,7 +181,8 @@ export class Connection {
     if (!this.joining && !wasCurrent && this.current) {
       void this.drop(link, Close.abandoned);
       // Those whom only that room showed are gone with it.
-      return this.listener.state(this.current, false);
+      this.listener.state(this.current, false);
+      return;
     }
 
     void this.dropAll(Close.abandoned);
