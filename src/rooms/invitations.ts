@@ -1,6 +1,8 @@
+import { Close } from "../protocol/messages.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
+import type { Roster } from "./roster.ts";
 import type { Session, Sessions } from "./sessions.ts";
 
 /** A room that is expecting a player has to be reminded, or it closes the connection. */
@@ -16,16 +18,27 @@ interface Invitation {
   connectedAt: number;
 }
 
+interface Following {
+  readonly login: number;
+  readonly tract: Tract;
+  readonly since: number;
+  /** The process that took the character, once one has. */
+  taker?: string;
+}
+
 /** Gets a player connected to the next room before the character is there. */
 export class Invitations {
   private readonly room: RoomContext;
+  private readonly roster: Roster;
   private readonly sessions: Sessions;
   private readonly invitations = new WeakMap<Session, Map<Tract, Invitation>>();
-  private readonly following = new Map<string, { login: number; tract: Tract; since: number }>();
+  private readonly following = new Map<string, Following>();
 
-  constructor(room: RoomContext, sessions: Sessions) {
+  constructor(room: RoomContext, roster: Roster, sessions: Sessions) {
     this.room = room;
+    this.roster = roster;
     this.sessions = sessions;
+    roster.on("arrived", ({ id }) => this.following.delete(id));
   }
 
   /** Call on every tick for as long as the connection is wanted. */
@@ -48,9 +61,16 @@ export class Invitations {
   }
 
   tick(now: number): void {
-    for (const [id, { login, tract, since }] of this.following) {
+    for (const [id, following] of this.following) {
+      const { login, tract, since } = following;
       const session = this.sessions.of({ id, login });
-      if (now > since + FOLLOW_MS || (session && this.connectedAt(session, tract) > since)) {
+      const process = this.room.membership.processOf(tract.key);
+      if (!this.roster.inTransit.has(id)) following.taker ??= process;
+      if (following.taker !== undefined && following.taker !== process) {
+        // The character has gone down with that process, and only a login brings it back.
+        this.following.delete(id);
+        session?.peer.close(Close.elsewhere);
+      } else if (now > since + FOLLOW_MS || (session && this.connectedAt(session, tract) > since)) {
         this.following.delete(id);
       } else if (session) {
         this.sessions.keep(session);

@@ -103,7 +103,7 @@ export class Region {
       request: (resident, request) => this.handle(resident, request),
     });
     this.herald = new Herald(room, this.roster, this.sessions);
-    this.invitations = new Invitations(room, this.sessions);
+    this.invitations = new Invitations(room, this.roster, this.sessions);
     this.border = new Border(room, this.roster, this.invitations);
     this.portals = new PortalWatch(room, this.roster, this.invitations, this.send);
     const { roster, sessions, herald, publisher, mirrors, send } = this;

@@ -200,6 +200,15 @@ inOneProcessAndTwo("a crossing", (start, processes) => {
 
   if (processes === 1) return;
 
+  it("is recovered from within 8 s when the new room is killed before the player gets through", async () => {
+    const sim = await start();
+    const me = await sim.join("me", { link: SLOW });
+    await sim.until(sim.game.teleport("me", at(60, -60)));
+    processOf(sim, NORTH_EAST).kill();
+    await runUntil(sim, () => me.room.key === NORTH_EAST, 8000);
+    assertAt(me.pose(), at(60, -60));
+  });
+
   it("is taken back from a room that does not answer, and made later", async () => {
     const { sim, me, events, run } = await approach();
     await runUntil(sim, () => linkTo(sim, me, NORTH_EAST)?.bytesReceived > 0);
