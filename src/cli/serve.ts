@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Command, InvalidArgumentError } from "commander";
 import type { RequestHandler } from "express";
 import type { createServer } from "../server/create-server.ts";
@@ -60,6 +61,8 @@ async function serve(
   { blockedLayer, latency, ...flags }: ServeFlags,
   page?: RequestHandler,
 ): Promise<void> {
+  // Reading a large map would grow V8's nursery by 60 MB that it never gives back, and be no quicker for it.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const { loadWorlds } = await import("../maps/load-world.ts");
   const demo: Demo | undefined = map === undefined ? await import(DEMO) : undefined;
   const world = await loadWorlds(map ?? demo?.DEMO_MAP ?? "", { blockedLayer });
@@ -72,6 +75,7 @@ async function serve(
     latencyMs: latency,
     page,
   });
+  setFlagsFromString("--semi-space-growth-factor=2");
   // Not `once`: under npm, one Ctrl-C arrives twice, and the second would cut the stop short.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.close().then(() => process.exit()));
   for (const warning of world.flatMap(({ warnings }) => warnings)) console.warn(`warning: ${warning}`);

@@ -1,10 +1,11 @@
-import { Client, MatchMakeError, type Room } from "@colyseus/sdk";
+import { Client, type Room } from "@colyseus/sdk";
 import type { Clock } from "../movement/clock.ts";
 import { Close, type JoinOptions, type RoomInfo, type SeatReservation } from "../protocol/messages.ts";
 import { RegionState } from "../protocol/state.ts";
 import { type Link, type Network, RefusedError } from "./link.ts";
 import { MapSource } from "./map-source.ts";
 import { RoomLink } from "./room-link.ts";
+import { Servers } from "./servers.ts";
 
 /** A frozen process accepts connections and never answers. */
 const CONNECT_MS = 3000;
@@ -13,36 +14,31 @@ const CONNECT_MS = 3000;
 export class ColyseusNetwork implements Network {
   private readonly options: JoinOptions;
   private readonly clock: Clock;
-  /** Where to log in, best first: the address that was given, and those of the processes met since. */
-  private readonly servers: URL[];
+  private readonly servers: Servers;
 
   constructor(server: URL, options: JoinOptions, clock: Clock) {
-    this.servers = [server];
+    this.servers = new Servers(server, clock);
     this.options = options;
     this.clock = clock;
   }
 
+  /** What Colyseus's `join` does, but through whichever process answers. A seat that is not taken costs nothing. */
   async join(resumes: number | undefined): Promise<Link> {
-    const [server] = this.servers;
-    try {
-      return await this.link(new Client(server.href).join("region", { ...this.options, resumes }, RegionState));
-    } catch (error) {
-      const status = error instanceof MatchMakeError ? error.code : 0;
-      if (status >= 400 && status < 500) throw new RefusedError((error as Error).message, status);
-      this.servers.push(...this.servers.splice(0, 1));
-      throw error;
-    }
+    const body = JSON.stringify({ ...this.options, resumes });
+    const request = { method: "POST", headers: { "content-type": "application/json" }, body };
+    const response = await this.servers.fetch("matchmake/join/region", request, CONNECT_MS);
+    if (response.ok) return this.enter(await response.json());
+    const { error = `The server answered ${response.status}.` } = await response.json().catch(() => ({}));
+    throw response.status < 500 ? new RefusedError(error, response.status) : new Error(error);
   }
 
   enter(seat: SeatReservation): Promise<Link> {
-    const [server] = this.servers;
-    const other = seat.publicAddress && new URL(`${server.protocol}//${seat.publicAddress}/`);
-    if (other && !this.servers.some(({ href }) => href === other.href)) this.servers.push(other);
-    return this.link(new Client(server.href).consumeSeatReservation(seat, RegionState));
+    this.servers.learn(seat.publicAddress);
+    return this.link(new Client(this.servers.best).consumeSeatReservation(seat, RegionState));
   }
 
   mapOf({ mapHash }: RoomInfo): MapSource {
-    return new MapSource(this.servers[0], mapHash);
+    return new MapSource(this.servers, mapHash);
   }
 
   private link(joining: Promise<Room<unknown, RegionState>>): Promise<Link> {

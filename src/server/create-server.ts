@@ -79,7 +79,8 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
 
   const gateway = new Gateway();
   cleanup.defer(() => gateway.close());
-  const bus = await startColyseus(gateway.transport, redisUrl, log, cleanup);
+  const gameId = await store.setting("game", randomText(9));
+  const bus = await startColyseus({ transport: gateway.transport, redisUrl, gameId, log }, cleanup);
   const address = await gateway.open(settings);
   const publicAddress = settings.publicAddress ?? (redisUrl && new URL(address.url).host);
 
@@ -140,5 +141,6 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   settings.routes?.(own, api);
   const routes = [login, mapRoutes(atlas, rulebook), own];
   gateway.serve(createApp({ ...settings, routes, monitorPassword, metrics: metrics.registry, log }));
+  cleanup.defer(() => gateway.turnAway());
   return { ...address, world: worlds[0], worlds, monitorPassword, ...api };
 }

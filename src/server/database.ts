@@ -5,6 +5,7 @@ import type { Database } from "../storage/database.ts";
 import { migrate } from "../storage/migrations.ts";
 import { SqliteThread } from "../storage/sqlite-thread.ts";
 import type { Settings } from "./options.ts";
+import { reasonOf } from "./reason.ts";
 
 /** PostgreSQL if there is an address; else SQLite, in the data folder or only in memory. */
 export async function openDatabase(
@@ -18,7 +19,8 @@ export async function openDatabase(
     : new SqliteThread(file ?? ":memory:");
   cleanup.defer(() => database.close().catch(() => {}));
   await migrate(database).catch((cause: Error) => {
-    throw new Error(`Cannot use ${file ?? "the database"}: ${cause.message}`, { cause });
+    const name = databaseUrl ? `PostgreSQL at ${URL.parse(databaseUrl)?.host}` : (file ?? "SQLite");
+    throw new Error(`Cannot use ${name}: ${reasonOf(cause)}`, { cause });
   });
   // The folder is this process's alone, so whoever had a lease in it is dead and need not be waited for.
   if (file) await database.query("DELETE FROM processes");

@@ -11,6 +11,11 @@ const MAX_FRAME_BYTES = 2048;
 /** How long clients get to take in that the server is stopping. */
 const GOODBYE_MS = 1000;
 
+const unavailable =
+  (state: string): RequestListener =>
+  (_, response) =>
+    response.writeHead(503).end(`The server is ${state}.`);
+
 /** The listening port, for HTTP and WebSocket alike. */
 export class Gateway {
   private readonly http = createServer();
@@ -21,7 +26,7 @@ export class Gateway {
     verifyClient: ({ req }: { req: IncomingMessage }) => req.url?.startsWith("/") === true,
   });
   private readonly sockets = new Set<Socket>();
-  private app: RequestListener = (_, response) => response.writeHead(503).end("The server is starting.");
+  private app: RequestListener = unavailable("starting");
   private link: LinkSimulator | undefined;
 
   async open({ port, host, latencyMs }: Settings): Promise<{ url: string; port: number }> {
@@ -43,6 +48,11 @@ export class Gateway {
 
   serve(app: RequestListener): void {
     this.app = app;
+  }
+
+  /** So that clients and proxies go on to another process at once. */
+  turnAway(): void {
+    this.app = unavailable("stopping");
   }
 
   async close(): Promise<void> {

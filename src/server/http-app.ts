@@ -40,7 +40,10 @@ export function createApp(parts: AppParts): Express {
   if (parts.allowedOrigins.length > 0)
     app.use(cors({ origin: [...parts.allowedOrigins], credentials: true, maxAge: 86_400 }));
   app.use(...routes);
-  app.use(compression(), typeof page === "string" ? express.static(page) : page);
+  app.use(compression());
+  // Vite puts a hash of the content in each of these names.
+  if (page === BUILT_PAGE) app.use("/assets", express.static(`${page}/assets`, { maxAge: "1y", immutable: true }));
+  app.use(typeof page === "string" ? express.static(page) : page);
   app.get("/", (_, response) => response.status(404).type("text").send("There is no page here. Run `npm run build`."));
   return app.use(onError);
 }

@@ -20,6 +20,8 @@ export class Postgres implements Database {
 
   async exclusively(statements: readonly Statement[]): Promise<void> {
     const client = await this.pool.connect();
+    // A lost connection fails the query that is using it. The event that comes too would end the process if unheard.
+    client.on("error", () => {});
     try {
       await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${EXCLUSIVE_LOCK})`);
       for (const { sql, values = [] } of statements) await client.query(sql, [...values]);
