@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
-import { changeHealth, respawnIfDue } from "../../src/movement/combat.ts";
 import { poseAt } from "../../src/movement/plan.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { arena } from "../support/arena.ts";
@@ -24,8 +23,14 @@ const stop = ({ actor }) => actor.stop();
 const stand = ({ actor }) => actor.stand();
 const use = ({ actor, random, world }) => actor.interact(pick(random, thingIds(world)), true);
 const pace = ({ actor, random, area }) => area.setSpeed(actor.character, pick(random, [0.1, 0.5, 1, 1.37, 3]));
-const harm = ({ actor, area }) => changeHealth(area, actor.character, -60);
+const harm = ({ actor, area, random }) => random() < 0.5 && area.fall(actor.character);
 const toggle = ({ random, world }) => world.setDoor(pick(random, thingIds(world, "door")), { open: random() < 0.5 });
+
+function respawnIfDue(area, character, now) {
+  if (character.posture !== "dead" || now < character.plan.start.time + 5000) return;
+  area.revive(character);
+  area.teleport(character, area.spawnSpot());
+}
 
 function keys({ actor, random }) {
   const heading = pick(random, [undefined, (random() * 2 - 1) * Math.PI, (below(random, 8) * Math.PI) / 4]);

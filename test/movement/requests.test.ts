@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
-import { changeHealth } from "../../src/movement/combat.ts";
-import { endTimeOf } from "../../src/movement/plan.ts";
 import { arena, assertNear, field, worldOf } from "../support/arena.ts";
 import { at, door, level, rect } from "../support/route-worlds.ts";
 
@@ -200,7 +198,7 @@ describe("searches", () => {
     stopped: ({ me }) => me.stop(),
     replaced: ({ me }) => me.steer({ forward: 0 }),
     "stopped teleported": ({ area, me }) => area.teleport(me.character, at(1, 4)),
-    "stopped dead": ({ area, me }) => changeHealth(area, me.character, -100),
+    "stopped dead": ({ area, me }) => area.fall(me.character),
   };
   for (const [result, act] of Object.entries(voiders)) {
     it(`move nobody once their request has ended as ${result}`, async () => {
@@ -300,17 +298,5 @@ describe("searches", () => {
     searches[0].fail(error);
     await setImmediate();
     assert.deepEqual([request.result, errors], ["busy", [error]]);
-  });
-
-  it("keep the healing and the harm that happen meanwhile", async () => {
-    const { area, clock, me, run, finish } = searcher();
-    changeHealth(area, me.character, -50);
-    const request = me.move(BEHIND);
-    changeHealth(area, me.character, 30);
-    await finish(0);
-    assert.equal(me.character.health, 80);
-    run((endTimeOf(me.character.plan) - clock.now()) >> 1);
-    changeHealth(area, me.character, -5);
-    assert.deepEqual([me.finish(request), me.character.health], ["arrived", 75]);
   });
 });

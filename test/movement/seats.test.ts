@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { changeHealth } from "../../src/movement/combat.ts";
 import { arena, field, twoFloors, worldOf } from "../support/arena.ts";
 import { gap } from "../support/route-judge.ts";
 import { at, level } from "../support/route-worlds.ts";
@@ -73,7 +72,7 @@ describe("a seat", () => {
     const [rider, me] = [add(at(19, 10), { mount: "horse" }), add(at(19, 10))];
     assert.equal(rider.interact("chair").result, "rejected mounted");
     assert.equal(me.interact("chair").result, "arrived");
-    changeHealth(area, me.character, -100);
+    area.fall(me.character);
     assert.deepEqual([me.character.seat, me.interact("chair").result], [undefined, "rejected dead"]);
   });
 

@@ -94,7 +94,10 @@ describe("the room's state", () => {
 
   it("holds nothing of a character but what others may see", async () => {
     const { me, link } = await joined(field(), at(10, 10));
-    const fields = "name epoch x y z floor heading time plan jumps posture mount health action actionTime".split(" ");
+    const fields =
+      "name epoch x y z floor heading time plan jumps posture mount isPlayer fields action actionTime actionTarget".split(
+        " ",
+      );
     assert.deepEqual(Object.keys(link.state.characters.get(me.id).toJSON()), fields);
   });
 });

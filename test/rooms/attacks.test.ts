@@ -13,13 +13,18 @@ inOneProcessAndTwo("an attack across a border", (start) => {
 
   it("lands once, both ways at the same moment", async () => {
     const { sim, west, east } = await duel();
-    const results = await sim.until(Promise.all([west.act("attack", "east"), east.act("attack", "west")]));
+    const results = await sim.until(
+      Promise.all([west.act("attack", { target: "east" }), east.act("attack", { target: "west" })]),
+    );
     await sim.run(500);
     assert.deepEqual(
       results.map(({ done }) => done),
       [true, true],
     );
-    assert.deepEqual([west.self.health, east.self.health, seenBy(west, "east")[0].health], [90, 90, 90]);
+    assert.deepEqual(
+      [west.self.fields.health, east.self.fields.health, seenBy(west, "east")[0].fields.health],
+      [90, 90, 90],
+    );
   });
 
   it("is judged by where the target is at that instant, not at the last tick", async () => {
@@ -30,14 +35,14 @@ inOneProcessAndTwo("an attack across a border", (start) => {
       const { sim, west, east } = await duel();
       void east.moveTo(at(20, -60), { sprint: true });
       while (east.pose().x < gap - 0.5) await sim.run(5);
-      assert.equal((await sim.until(west.act("attack", "east"))).reason, reason);
+      assert.equal((await sim.until(west.act("attack", { target: "east" }))).reason, reason);
     }
   });
 
   it("finds no target in oneself or in nobody", async () => {
     const { sim, west } = await duel();
     for (const target of ["west", "nobody"]) {
-      assert.deepEqual(await sim.until(west.act("attack", target)), { done: false, reason: "unknown-target" });
+      assert.deepEqual(await sim.until(west.act("attack", { target })), { done: false, reason: "unknown-target" });
     }
   });
 });

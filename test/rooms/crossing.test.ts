@@ -102,10 +102,10 @@ inOneProcessAndTwo("a crossing", (start, processes) => {
 
   it("keeps health and pace", async () => {
     const { sim, me, run } = await approach();
-    await sim.until(Promise.all([sim.game.changeHealth("me", -30), sim.game.setSpeed("me", 2)]));
+    await sim.until(Promise.all([sim.game.update("me", { health: 70 }), sim.game.setSpeed("me", 2)]));
     assert.equal(await endOf(sim, run), "arrived");
     const [{ room, resident }] = sim.ownersOf("me");
-    assert.deepEqual([room.tract.key, me.self.health, resident.speedFactor], [NORTH_EAST, 70, 2]);
+    assert.deepEqual([room.tract.key, me.self.fields.health, resident.speedFactor], [NORTH_EAST, 70, 2]);
   });
 
   it("does not happen to someone who paces along or across a border", async () => {

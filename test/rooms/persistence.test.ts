@@ -41,7 +41,7 @@ inOneProcessAndTwo("a restart", (start) => {
       await sim.run(9000);
       await sim.until(Promise.all([sitter.interact("chair"), rider.interact("horse"), sim.game.setSpeed("rider", 2)]));
       await sim.until(sim.game.setDoor("door", { open: true, locked: true }));
-      await sim.until(sim.game.changeHealth("digger", -30));
+      await sim.until(sim.game.update("digger", { health: 70 }));
       world.setBlocked(at(-40, -40), true);
       world.setHeight(at(-50, -50), 0.5);
       await sim.run(waitMs);
@@ -52,7 +52,7 @@ inOneProcessAndTwo("a restart", (start) => {
       await sim.run(1000);
       assertAt(walker.pose(), walkedTo, lostM);
       assert.deepEqual(
-        [sitter.self.posture, rider.self.mount, digger.self.health, digger.pose().floor],
+        [sitter.self.posture, rider.self.mount, digger.self.fields.health, digger.pose().floor],
         ["sitting", "horse", 70, -1],
       );
       assert.equal(sim.ownersOf("rider")[0].resident.speedFactor, 2);

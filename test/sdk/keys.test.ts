@@ -98,7 +98,7 @@ describe("held keys", () => {
     film(1000);
     const stopped = me.stop();
     film(100);
-    void me.act("attack", "watcher");
+    void me.act("attack", { target: "watcher" });
     for (let frame = 1; frame < 30; frame++) {
       assertWithin(steps(film(FRAME_MS), "own")[0], 0, 0.02);
       assertWithin(me.self.action().elapsedMs / (frame * FRAME_MS), 0.89, 1.11);

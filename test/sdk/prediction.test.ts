@@ -143,7 +143,8 @@ describe("prediction", () => {
     sim.clock.runSync(1);
     const frames = film(150);
     assert.ok(frames.at(-1).own.x > START.x);
-    await sim.game.changeHealth("me", -100);
+    const [{ room, resident }] = sim.ownersOf("me");
+    room.area.fall(resident);
     const { outcome } = await sim.until(me.steer(SOUTH));
     assert.equal(outcome, "rejected");
     for (const { own } of film(300)) assertNear(own, START);

@@ -4,6 +4,7 @@ import { finishBlueprint } from "../../src/world/blueprint.ts";
 import { distance } from "../../src/world/geometry.ts";
 import { at, flight, level, openRows, rect } from "./route-worlds.ts";
 import { simulate } from "./simulation.ts";
+import { sparring } from "./sparring.ts";
 
 export const SLOW = { roundTripMs: 200 };
 export const [NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST] = ["-1,-1", "0,-1", "-1,0", "0,0"].map(
@@ -33,7 +34,7 @@ export function borderland({ things = [], portals = [], places = [], name = "wor
 /** Declares the same tests twice. With two processes, neighbouring rooms are in different ones. */
 export function inOneProcessAndTwo(subject, declare) {
   for (const processes of [1, 2]) {
-    const start = (world = borderland(), options = {}) => simulate(world, { processes, ...options });
+    const start = (world = borderland(), options = {}) => simulate(world, { processes, rules: sparring, ...options });
     describe(`${subject}, in ${processes === 1 ? "one process" : "two processes"}`, () => declare(start, processes));
   }
 }

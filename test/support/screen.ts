@@ -7,6 +7,7 @@ import { fits } from "../../src/world/collision.ts";
 import { distance } from "../../src/world/geometry.ts";
 import { at, level, openRows } from "./route-worlds.ts";
 import { simulate } from "./simulation.ts";
+import { sparring } from "./sparring.ts";
 
 export const FRAME_MS = 1000 / 60;
 export const START = at(10, 10);
@@ -23,7 +24,7 @@ export const field = () =>
 export async function stage({ world = field(), seed = 1, roundTripMs = 200, jitter = 0, ...options } = {}) {
   const { at = START, prediction = true, frameMs = FRAME_MS } = options;
   // Filming lets no promise run, so the lease is not renewed meanwhile.
-  const sim = await simulate(world, { seed, leaseMs: 3_600_000 });
+  const sim = await simulate(world, { seed, leaseMs: 3_600_000, rules: sparring });
   const me = await sim.join("me", { at, prediction, link: { roundTripMs, jitter }, clockOffsetMs: 12_345.6 });
   const watcher = await sim.join("watcher", { at, link: { roundTripMs, jitter }, clockOffsetMs: -86_400_000 });
   await sim.run(20 * (roundTripMs + 20));
