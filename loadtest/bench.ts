@@ -5,9 +5,19 @@ program.name("npm run bench --").description("Footfall's benchmarks. Run them on
 
 program
   .command("routes")
-  .description("time world.route beside the pathfinding package, then over floors and doors")
+  .description("time world.route beside three other route finders, then over floors and doors")
   .argument("[folder]", "Moving AI .map files with their .map.scen files; by default, generated maps")
   .action(async (folder?: string) => (await import("./routes/index.ts")).benchRoutes(folder));
+
+program
+  .command("movement")
+  .description("time the tick and the requests of 5,000 movers, with no sockets")
+  .action(async () => (await import("./movement/index.ts")).benchMovement());
+
+program
+  .command("chores")
+  .description("time loading, checking, generating, joining, saving and more, at usual and ten times usual size")
+  .action(async () => (await import("./chores/index.ts")).benchChores());
 
 program
   .command("latency")
@@ -16,5 +26,17 @@ program
   .option("--seconds <number>", "for each of clicks, keys and horse at each latency", Number, 13)
   .option("--sprint", "run and gallop instead of walking", false)
   .action(async (options) => (await import("./latency/index.ts")).benchLatency(options));
+
+program
+  .command("load")
+  .description("put real connections on a real server: town, capacity, square, restart, launch or cluster")
+  .argument("[scenarios...]", "which to play", ["town", "capacity", "square", "restart", "launch"])
+  .option("--players <number>", "in place of each scenario's own", Number)
+  .option("--seconds <number>", "how long to measure, in place of each scenario's own", Number)
+  .option("--map <file>", "a map to play on, in place of a generated town")
+  .option("--no-baseline", "leave out stock Colyseus")
+  .option("--profile <folder>", "write the server's CPU profile there")
+  .option("--out <folder>", "where the JSON and the chart go", ".footfall/bench")
+  .action(async (scenarios, options) => (await import("./load/index.ts")).benchLoad(scenarios, options));
 
 await program.parseAsync();

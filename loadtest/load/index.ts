@@ -1,0 +1,98 @@
+import { mkdir, mkdtemp, mkdtempDisposable, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { rounded } from "../routes/timing.ts";
+import { chartOf } from "./chart.ts";
+import { type Run, run } from "./run.ts";
+import { SCENARIOS, type Scenario, type ScenarioName } from "./scenarios.ts";
+import type { ServerJob } from "./server-process.ts";
+import { peakMb, verdictsOn } from "./targets.ts";
+import { writeTownMap } from "./town-map.ts";
+
+export interface LoadOptions {
+  readonly players?: number;
+  readonly seconds?: number;
+  readonly map?: string;
+  readonly baseline: boolean;
+  readonly profile?: string;
+  readonly out: string;
+}
+
+export async function benchLoad(names: readonly string[], options: LoadOptions): Promise<void> {
+  const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
+  if (unknown) throw new Error(`There is no scenario named ${unknown}. Try ${Object.keys(SCENARIOS).join(", ")}.`);
+  const all: Run[] = [];
+  const verdicts: Record<string, { holds: boolean; measured: string }> = {};
+  for (const name of names as ScenarioName[]) {
+    const runs = await play(name, options);
+    all.push(...runs);
+    for (const [target, holds, measured] of verdictsOn(name, runs)) {
+      const key = `${name}: ${target}`;
+      if (verdicts[key]?.holds !== false) verdicts[key] = { holds, measured };
+    }
+  }
+  console.table(Object.fromEntries(all.map((each) => [each.name, rowOf(each)])));
+  console.table(verdicts);
+  await mkdir(options.out, { recursive: true });
+  await writeFile(join(options.out, "load.json"), JSON.stringify({ runs: all, verdicts }, null, 1));
+  await writeFile(join(options.out, "load.svg"), chartOf(all));
+  console.log(`Wrote load.json and load.svg in ${options.out}.`);
+}
+
+async function play(name: ScenarioName, options: LoadOptions): Promise<Run[]> {
+  const given: Scenario = SCENARIOS[name];
+  const scenario = { ...given, players: options.players ?? given.players, seconds: options.seconds ?? given.seconds };
+  await using folder = await mkdtempDisposable(join(tmpdir(), "footfall-load-"));
+  const map = options.map ?? join(folder.path, "town.map");
+  if (!options.map) await writeTownMap(map, scenario.sideM);
+  const { profile } = options;
+  const jobWith = async (more: Partial<ServerJob>): Promise<ServerJob> => ({
+    scenario,
+    map,
+    data: await mkdtemp(join(folder.path, "data-")),
+    ...more,
+  });
+
+  const runs: Run[] = [];
+  const { redisUrl, databaseUrl } = takeServices();
+  if (name === "cluster") {
+    if (!redisUrl || !databaseUrl)
+      throw new Error("The cluster scenario needs REDIS_URL and DATABASE_URL, on this machine.");
+    for (const processes of [1, 2, 4]) {
+      const job = await jobWith({ redisUrl, databaseUrl, spreadAbove: Math.ceil(scenario.players / processes) });
+      runs.push(await run(`${processes} on Redis`, job, { processes, profile }));
+    }
+    return runs;
+  }
+  runs.push(await run(name, await jobWith({}), { profile }));
+  for (const stockPatchMs of name === "town" && options.baseline ? [50, 200] : []) {
+    runs.push(await run(`town, stock at ${stockPatchMs} ms`, await jobWith({ stockPatchMs })));
+  }
+  return runs;
+}
+
+let services: Pick<ServerJob, "redisUrl" | "databaseUrl"> | undefined;
+
+/** Takes them out of the environment, so that the other scenarios' servers run on their defaults. */
+function takeServices(): NonNullable<typeof services> {
+  const local = (url: string | undefined): string | undefined =>
+    /^(localhost|127\.[\d.]+|\[::1\])$/.test(URL.parse(url ?? "")?.hostname ?? "") ? url : undefined;
+  services ??= { redisUrl: local(process.env.REDIS_URL), databaseUrl: local(process.env.DATABASE_URL) };
+  delete process.env.REDIS_URL;
+  delete process.env.DATABASE_URL;
+  return services;
+}
+
+const rowOf = (each: Run): Record<string, number | undefined> => ({
+  players: each.playing,
+  cores: rounded(each.cores),
+  "µs/player-s": rounded(each.microsecondsPerPlayerSecond),
+  "KB/s": rounded(each.kilobytesPerSecond),
+  "answer p50": rounded(each.answerMs.p50),
+  p95: rounded(each.answerMs.p95),
+  p99: rounded(each.answerMs.p99),
+  MB: Math.round(peakMb(each)),
+  crossings: each.counts.crossings ?? 0,
+  checks: each.counts.checked ?? 0,
+  "bot cores": rounded(each.botCores),
+});
