@@ -35,7 +35,7 @@ export function serveCommand(page?: RequestHandler): Command {
     .option("--data <dir>", "where to keep characters, doors and edits (default: .footfall/<the map's name>)")
     .option("--spawn <x,z>", "where new characters start, in cells", parsePoint)
     .option("--latency <round-trip-ms>", "delay every connection, to feel the game from afar", numberUpTo(5000))
-    .option("--load-test", "scatter spawns over the map and lift the limit on logins per address")
+    .option("--load-test", "scatter spawns over the map and lift the login queue and the limits per address")
     .addOption(blockedLayerOption())
     .addHelpText(
       "after",

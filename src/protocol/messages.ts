@@ -122,6 +122,13 @@ export interface JoinOptions {
   readonly resumes?: number;
 }
 
+/** In a 503 answer to a join. Asking again after `retryMs` keeps the place. */
+export interface QueuePlace {
+  /** Counts from 1. */
+  readonly place: number;
+  readonly retryMs: number;
+}
+
 export interface Identity {
   readonly id: string;
   readonly name: string;

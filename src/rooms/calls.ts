@@ -1,6 +1,6 @@
 import type { Passage } from "../movement/area.ts";
 import type { Plan } from "../movement/plan.ts";
-import type { ActionResult, SeatReservation } from "../protocol/messages.ts";
+import type { ActionResult, QueuePlace, SeatReservation } from "../protocol/messages.ts";
 import type { CharacterView } from "../protocol/state.ts";
 import type { DoorState } from "../world/things.ts";
 import type { Location } from "./atlas.ts";
@@ -60,7 +60,9 @@ export interface Commands {
 }
 
 export interface RoomCalls {
-  reserve(admission: Admission): Promise<SeatReservation>;
+  /** Someone who is playing already is never made to wait. */
+  reserve(login: { admission: Admission; isPlaying: boolean }): Promise<SeatReservation> | QueuePlace | "full";
+  keepPlace(id: string): QueuePlace | undefined;
   /** A player is coming. Gives a seat to pass on, or how its connection is getting on. */
   expect(guest: { id: string; login: number }): Promise<SeatReservation> | "connecting" | "connected";
   /** True once the character is this room's. Asking twice is safe, since an epoch can be taken only once. */

@@ -1,9 +1,10 @@
 import type { Clock } from "../movement/clock.ts";
-import { Close, type Identity, type JoinOptions, type SeatReservation } from "../protocol/messages.ts";
+import { Close, type Identity, type JoinOptions, type QueuePlace, type SeatReservation } from "../protocol/messages.ts";
 import type { CharacterSave, Store } from "../storage/store.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Location } from "./atlas.ts";
 import { Batches } from "./batches.ts";
+import { type Capacity, isPlaying, LoginQueue } from "./login-queue.ts";
 import { Membership, type MembershipOptions, sleep } from "./membership.ts";
 import { chooseProcess } from "./placement.ts";
 import { type Answer, type Bus, type Letter, Post } from "./post.ts";
@@ -19,11 +20,19 @@ const RESERVE_MS = 2500;
 /** Allows for a teleport, which waits for another room in its turn. */
 const COMMAND_MS = 4000;
 
+const UNLIMITED: Capacity = { maxPlayers: Infinity, crowdedAbove: Infinity };
+
+export interface Waiting extends QueuePlace {
+  readonly room: string;
+}
+
 export interface HostOptions extends Omit<MembershipOptions, "onError"> {
   readonly game: Game;
   readonly bus: Bus;
   readonly roomIdleMs: number;
   readonly spreadAbove: number;
+  /** Without it, nobody waits to log in. */
+  readonly capacity?: Capacity;
   /** Makes whatever carries a room's sockets, and the region inside it. */
   readonly openShell: (tract: Tract, createRegion: (shell: Shell) => Region) => Promise<Region>;
   /** Called about once a second. */
@@ -38,6 +47,7 @@ export class Host implements Services {
   readonly membership: Membership;
   readonly post: Post;
   readonly saves: Batches<CharacterSave>;
+  readonly queue: LoginQueue;
   private readonly options: HostOptions;
   /** A room's next start or end waits for its last. */
   private readonly changing = new Map<string, Promise<unknown>>();
@@ -59,6 +69,9 @@ export class Host implements Services {
     );
     this.clock = this.membership.leasedClock();
     this.saves = new Batches(clock, (saves) => this.save(saves), game.onError);
+    this.queue = new LoginQueue(options.capacity ?? UNLIMITED, clock, () =>
+      this.rooms.entries().map(([key, { players }]) => [key, players] as const),
+    );
     this.post = new Post({ bus, clock, membership: this.membership, place: this.place, deliver: this.deliver });
   }
 
@@ -71,11 +84,11 @@ export class Host implements Services {
     await this.membership.join();
   }
 
-  /** Finds the character's room, or the one where it was left, and gets a seat there; or none, if it is not to be had just now. */
+  /** Finds the character's room, or the one where it was left, and gets a seat or a place in the queue there; or none, if it is not to be had just now. */
   async admit(
     { id, name, issuedAt }: Identity & { readonly issuedAt: number },
     { progress = false, resumes }: Omit<JoinOptions, "token">,
-  ): Promise<SeatReservation | undefined> {
+  ): Promise<SeatReservation | Waiting | "full" | undefined> {
     const { atlas, spawnSpot } = this.options.game;
     const atSpawn = (): Location => ({ map: atlas.home.world.name, spot: spawnSpot(atlas.home) });
     let row = await this.store.character(id);
@@ -87,9 +100,19 @@ export class Host implements Services {
     const answer = await this.post.ask(
       room,
       "reserve",
-      { kind: "login", id, issuedAt, progress, resumes },
+      {
+        admission: { kind: "login", id, issuedAt, progress, resumes },
+        isPlaying: isPlaying(row, resumes !== undefined, this.clock.now()),
+      },
       { starts: true, withinMs: RESERVE_MS },
     );
+    if (answer.status !== "answered") return undefined;
+    return answer.result !== "full" && "place" in answer.result ? { ...answer.result, room } : answer.result;
+  }
+
+  /** Gives nothing once there is no more to wait for, or the room's queue has forgotten the character. */
+  async keepPlace(id: string, room: string): Promise<QueuePlace | undefined> {
+    const answer = await this.post.ask(room, "keepPlace", id);
     return answer.status === "answered" ? answer.result : undefined;
   }
 
@@ -168,10 +191,10 @@ export class Host implements Services {
     // Two neighbours that start at the same moment must not miss each other.
     for (const room of await store.rooms()) membership.learn(room.key, room.process);
 
-    const { clock, post, saves, command } = this;
+    const { clock, post, saves, queue, command } = this;
     const room = await openShell(
       tract,
-      (shell) => new Region(tract, game, { clock, store, post, membership, saves, command }, shell),
+      (shell) => new Region(tract, game, { clock, store, post, membership, saves, queue, command }, shell),
     );
     if (this.isClosing) return void room.close(Close.elsewhere);
     this.rooms.set(key, room);

@@ -56,7 +56,17 @@ export class Region {
   };
 
   readonly calls: RoomCalls = {
-    reserve: (admission) => this.sessions.reserve(admission),
+    reserve: ({ admission, isPlaying }) => {
+      const { queue } = this.room;
+      if (this.roster.residents.has(admission.id)) return this.sessions.reserve(admission);
+      if (isPlaying) queue.seat(admission.id, this.tract.key);
+      return queue.enter(admission.id, this.tract.key) ?? this.sessions.reserve(admission);
+    },
+    keepPlace: (id) => {
+      // A room that ended could start again in another process, whose queue is another.
+      this.usedAt = this.room.clock.now();
+      return this.room.queue.keepPlace(id);
+    },
     expect: (guest) => this.sessions.expect(guest),
     adopt: ({ resident, epoch, arrival }) => {
       if (resident.isPlayer) this.usedAt = this.room.clock.now();
@@ -95,7 +105,7 @@ export class Region {
     const room = { ...surroundings, area: this.area };
     this.room = room;
     this.usedAt = room.clock.now();
-    this.roster = new Roster(room);
+    this.roster = new Roster(room).on("arrived", ({ id }) => services.queue.arrived(id));
     this.publisher = new Publisher(room, this.roster);
     this.mirrors = new Mirrors(room, this.roster, this.publisher);
     this.sessions = new Sessions(room, this.roster, {

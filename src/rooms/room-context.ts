@@ -14,6 +14,7 @@ import type { Admission, Commands } from "./calls.ts";
 import type { GameApi, GameDefinition } from "./game/definition.ts";
 import type { FieldRules } from "./game/fields.ts";
 import type { Npcs } from "./game/npcs.ts";
+import type { LoginQueue } from "./login-queue.ts";
 import type { Membership } from "./membership.ts";
 import type { Post } from "./post.ts";
 
@@ -48,6 +49,7 @@ export interface Services {
   readonly post: Post;
   readonly membership: Membership;
   readonly saves: Batches<CharacterSave>;
+  readonly queue: LoginQueue;
   /** Resolves to undefined if the character is not in the game. */
   command<Name extends keyof Commands>(
     id: string,

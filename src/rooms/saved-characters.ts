@@ -43,6 +43,7 @@ export function recordOf({ atlas, fields }: Game, map: string, resident: Residen
     fields: fields.saved(resident.fields),
     cooldowns,
     login: resumableFrom,
+    playedAt: resident.sweptUntil,
   };
 }
 

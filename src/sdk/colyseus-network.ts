@@ -2,7 +2,7 @@ import { Client, type Room } from "@colyseus/sdk";
 import type { Clock } from "../movement/clock.ts";
 import { Close, type JoinOptions, type RoomInfo, type SeatReservation } from "../protocol/messages.ts";
 import { RegionState } from "../protocol/state.ts";
-import { type Link, type Network, RefusedError } from "./link.ts";
+import { type Link, type Network, QueuedError, RefusedError } from "./link.ts";
 import { MapSource } from "./map-source.ts";
 import { RoomLink } from "./room-link.ts";
 import { Servers } from "./servers.ts";
@@ -28,7 +28,12 @@ export class ColyseusNetwork implements Network {
     const request = { method: "POST", headers: { "content-type": "application/json" }, body };
     const response = await this.servers.fetch("matchmake/join/region", request, CONNECT_MS);
     if (response.ok) return this.enter(await response.json());
-    const { error = `The server answered ${response.status}.` } = await response.json().catch(() => ({}));
+    const {
+      error = `The server answered ${response.status}.`,
+      place,
+      retryMs,
+    } = await response.json().catch(() => ({}));
+    if (place !== undefined) throw new QueuedError(error, { place, retryMs });
     throw response.status < 500 ? new RefusedError(error, response.status) : new Error(error);
   }
 

@@ -9,6 +9,8 @@ export interface ConnectOptions {
   readonly name?: string;
   /** For the game's own `authenticate`: anything that survives JSON. */
   readonly credentials?: unknown;
+  /** Told the place, from 1, again and again while the game is full. The wait lasts until `signal` gives it up. */
+  readonly onQueue?: (place: number) => void;
   /** Gives up connecting. */
   readonly signal?: AbortSignal;
   /** An earlier `me.token`, to be that character again. It wins over `name` and `credentials`. */
@@ -29,6 +31,7 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   const { token, ...identity } = await logIn(server, options);
   const network = new ColyseusNetwork(server, { token, progress }, systemClock);
   const player = new Player({ network, clock: systemClock, identity, token, prediction, rejoinMs });
+  if (options.onQueue) player.on("queued", options.onQueue);
   const giveUp = (): unknown => player.leave();
   options.signal?.addEventListener("abort", giveUp);
   try {

@@ -1,6 +1,6 @@
 import type { Clock } from "../movement/clock.ts";
-import { type ClientMessages, Close, type ServerMessages } from "../protocol/messages.ts";
-import { type Link, type Network, RefusedError } from "./link.ts";
+import { type ClientMessages, Close, type QueuePlace, type ServerMessages } from "../protocol/messages.ts";
+import { type Link, type Network, QueuedError, RefusedError } from "./link.ts";
 import { type RoomView, watchRoom } from "./room-view.ts";
 
 /** After a ping, this much silence means that the room's process is gone or frozen. */
@@ -18,6 +18,7 @@ export type RoomMessages = Omit<ServerMessages, "room" | "invite" | "kicked">;
 export interface ConnectionListener {
   /** There is a link that no ping is waiting on, so pings can start. */
   linked(): void;
+  queued(place: number): void;
   /** This room has the character from now on. Its first plan follows at once. */
   entered(view: RoomView): void;
   message<Type extends keyof RoomMessages>(type: Type, message: RoomMessages[Type]): void;
@@ -114,10 +115,19 @@ export class Connection {
       if (this.add(link, generation)) this.listener.linked();
     } catch (error) {
       if (generation !== this.generation) return;
+      if (error instanceof QueuedError) return this.wait(error.turn);
       const isFinal = error instanceof RefusedError && (error.status !== 429 || !this.welcome);
       if (isFinal) void this.end("refused", error);
       else this.retry(error);
     }
+  }
+
+  /** Time in the queue does not count toward giving up. */
+  private wait({ place, retryMs }: QueuePlace): void {
+    if (!this.joining) return;
+    this.joining.until = this.clock.now() + retryMs + Math.max(this.rejoinMs, FIRST_JOIN_MS);
+    this.after(retryMs, () => this.join());
+    this.listener.queued(place);
   }
 
   private retry(cause?: unknown): void {

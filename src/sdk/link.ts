@@ -1,4 +1,4 @@
-import type { ClientMessages, RoomInfo, SeatReservation, ServerMessages } from "../protocol/messages.ts";
+import type { ClientMessages, QueuePlace, RoomInfo, SeatReservation, ServerMessages } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
 import type { MapSource } from "./map-source.ts";
 
@@ -26,6 +26,17 @@ export interface Network {
   join(resumes: number | undefined): Promise<Link>;
   enter(seat: SeatReservation): Promise<Link>;
   mapOf(room: RoomInfo): MapSource;
+}
+
+/** The game is full. Joining again after `retryMs` keeps the place in its queue. */
+export class QueuedError extends Error {
+  override name = "QueuedError";
+  readonly turn: QueuePlace;
+
+  constructor(message: string, turn: QueuePlace) {
+    super(message);
+    this.turn = turn;
+  }
 }
 
 /** The server was reached, and said no. */

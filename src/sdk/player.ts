@@ -59,6 +59,8 @@ interface PlayerEvents {
   progress: [pose: TimedPose];
   /** Another room has the character. `terrain` is a new object, and `map` too if `mapChanged`. */
   room: [{ mapChanged: boolean }];
+  /** The game is full, and this is the place in its queue, from 1. */
+  queued: [place: number];
   /** The connection is lost, and open requests have ended as `disconnected`. New ones wait. */
   reconnecting: [{ reason: DisconnectReason }];
   reconnected: [];
@@ -143,6 +145,7 @@ export class Player extends EventEmitter<PlayerEvents> {
       repeat: (id, steering) => this.connection.request("steer", { id, ...steering }),
     });
     this.connection = new Connection(network, clock, rejoinMs, {
+      queued: (place) => this.emit("queued", place),
       linked: () => {
         this.serverClock.stop();
         this.serverClock.ping();

@@ -87,6 +87,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const metrics = createMetrics({
     players: () => node.host.players,
     rooms: () => node.host.rooms.size,
+    loginsWaiting: () => node.host.queue.length,
     searchesWaiting: () => workers.waiting,
   });
   const game: NodeOptions["game"] = {
@@ -118,7 +119,8 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
       : randomText(9),
     leaseMs: settings.leaseMs,
     roomIdleMs: settings.roomIdleMs,
-    spreadAbove: settings.spreadAbove,
+    spreadAbove: Math.min(settings.spreadAbove, settings.maxPlayers),
+    capacity: settings.loadTest ? undefined : settings,
     newId: () => randomText(9),
     openShell: (tract, createRegion) => openRoom(tract, roomOptions, createRegion),
     onSetAside: ({ map, key }) => log.warn({ map, key }, "a stored edit no longer fits the map, and is set aside"),
@@ -135,6 +137,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     refusalOf: (id, issuedAt) => refusalOf({ store, game: node.game }, id, issuedAt),
     loginsPerMinute: settings.loadTest ? undefined : settings.loginsPerMinute,
     admit: (identity, options) => node.host.admit(identity, options),
+    keepPlace: (id, room) => node.host.keepPlace(id, room),
   });
   const { api } = node.game;
   const own = Router();

@@ -1,15 +1,11 @@
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Response, Router } from "express";
 import { rateLimit } from "express-rate-limit";
 import { z } from "zod";
-import {
-  type JoinOptions,
-  type Login,
-  MAX_ID_LENGTH,
-  MAX_NAME_LENGTH,
-  type SeatReservation,
-} from "../protocol/messages.ts";
+import { type Login, MAX_ID_LENGTH, MAX_NAME_LENGTH } from "../protocol/messages.ts";
 import { Refusal } from "../rooms/game/definition.ts";
+import type { Host } from "../rooms/host.ts";
 import type { Settings } from "./options.ts";
+import { type KeepPlace, QueueDesk } from "./queue-desk.ts";
 import { type Bearer, randomText, type Tokens } from "./tokens.ts";
 
 const NAME_RULE = `A name has 1 to ${MAX_NAME_LENGTH} characters, and no control characters.`;
@@ -43,16 +39,16 @@ export interface LoginOptions extends Pick<Settings, "authenticate" | "guests" |
   readonly loginsPerMinute: number | undefined;
   readonly refusalOf: (id: string, issuedAt: number) => Promise<string | undefined>;
   /** Gives no seat if the character's room cannot be reached just now. */
-  readonly admit: (bearer: Bearer, options: Omit<JoinOptions, "token">) => Promise<SeatReservation | undefined>;
+  readonly admit: Host["admit"];
+  readonly keepPlace: KeepPlace;
 }
 
 /** The only ways in. Colyseus's own matchmaking routes are not served, so no client can create or pick a room. */
 export function loginRoutes(options: LoginOptions): Router {
   const { tokens, loginsPerMinute, admit, authenticate, guests, refusalOf } = options;
-  const guards = (share: number): RequestHandler[] => [
-    ...limiter(loginsPerMinute && loginsPerMinute * share),
-    express.json({ limit: "16kb" }),
-  ];
+  const limit = (share: number): RequestHandler[] => limiter(loginsPerMinute && loginsPerMinute * share);
+  const json = express.json({ limit: "16kb" });
+  const desk = new QueueDesk(options.keepPlace);
   const bearerOf = async (token: string): Promise<Bearer> => {
     const bearer = await tokens.verify(token);
     const refusal = bearer ? await refusalOf(bearer.id, bearer.issuedAt) : TOKEN_RULE;
@@ -71,7 +67,7 @@ export function loginRoutes(options: LoginOptions): Router {
     error instanceof Refusal ? refuse(response, 401, error.message) : next(error);
 
   return Router()
-    .post("/login", ...guards(1), async (request, response) => {
+    .post("/login", ...limit(1), json, async (request, response) => {
       const name = Name.safeParse(request.body?.name);
       if (!name.success) return refuse(response, 400, NAME_RULE);
       const token = request.body?.token ?? (await newToken(request, name.data));
@@ -80,11 +76,15 @@ export function loginRoutes(options: LoginOptions): Router {
     })
     .post(
       ["/matchmake/join/region", "/matchmake/joinOrCreate/region"],
-      ...guards(JOINS_PER_LOGIN),
+      json,
+      desk.answerWaiting,
+      ...limit(JOINS_PER_LOGIN),
       async ({ body }, response) => {
         const bearer = await bearerOf(body?.token);
         const resumes = typeof body.resumes === "number" ? body.resumes : undefined;
         const seat = await admit(bearer, { progress: body.progress === true, resumes });
+        if (seat === "full") return refuse(response, 503, "The game is full, and so is its queue. Try again later.");
+        if (seat && "place" in seat) return desk.tellToWait(response, body.token, bearer.id, seat);
         return seat ? response.json(seat) : refuse(response, 503, "The character's room is not answering. Try again.");
       },
     )
@@ -97,8 +97,9 @@ export function loginRoutes(options: LoginOptions): Router {
 function limiter(limit: number | undefined): RequestHandler[] {
   if (limit === undefined) return [];
   const message = { error: "Too many logins from this address. Try again in a minute." };
+  const skip = (_: Request, response: Response): boolean => response.locals.hasWaited === true;
   // Forwarding headers are ignored unless `trustProxy` is set, which the library would take for a mistake.
-  return [rateLimit({ windowMs: 60_000, limit, message, validate: false })];
+  return [rateLimit({ windowMs: 60_000, limit, message, skip, validate: false })];
 }
 
 const refuse = (response: Response, code: number, error: string): Response =>

@@ -4,6 +4,7 @@ import type { Ending } from "../movement/outcome.ts";
 export interface Gauges {
   readonly players: () => number;
   readonly rooms: () => number;
+  readonly loginsWaiting: () => number;
   readonly searchesWaiting: () => number;
 }
 
@@ -14,7 +15,7 @@ export interface Metrics {
   readonly onHandover: (succeeded: boolean) => void;
 }
 
-export function createMetrics({ players, rooms, searchesWaiting }: Gauges): Metrics {
+export function createMetrics({ players, rooms, loginsWaiting, searchesWaiting }: Gauges): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -29,6 +30,7 @@ export function createMetrics({ players, rooms, searchesWaiting }: Gauges): Metr
     });
   gauge("footfall_players", "Characters that this process owns", players);
   gauge("footfall_rooms", "Rooms running in this process", rooms);
+  gauge("footfall_logins_waiting", "Newcomers in this process's login queue", loginsWaiting);
   gauge("footfall_searches_waiting", "Searches waiting for a worker thread", searchesWaiting);
   const ticks = new Histogram({
     name: "footfall_tick_seconds",

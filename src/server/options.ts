@@ -44,6 +44,10 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
   readonly trustProxy?: number;
   /** A room starts in a neighbour's process until that has this many players; then in the emptiest. */
   readonly spreadAbove?: number;
+  /** Newcomers queue while the process that they would enter has this many players; 5,000. */
+  readonly maxPlayers?: number;
+  /** Newcomers queue while the room that they would enter has this many players; 300. */
+  readonly crowdedAbove?: number;
   /** How long a process may be silent before others take over its rooms. */
   readonly leaseMs?: number;
   /** A room ends after being empty for this long. */
@@ -56,7 +60,7 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
   readonly monitorPassword?: string;
   /** Overrides the map's spawn. */
   readonly spawn?: Point;
-  /** Scatters spawns over the largest connected area, and lifts the limit on logins per address. */
+  /** Scatters spawns over the largest connected area, and lifts the login queue and the limits per address. */
   readonly loadTest?: boolean;
   /** Delays every connection by this round trip, to see how a game feels from afar. */
   readonly latencyMs?: number;
@@ -150,6 +154,8 @@ const Settings = z.strictObject({
     .default([]),
   trustProxy: z.coerce.number<number | string>().int().min(0).default(0),
   spreadAbove: z.int().min(0).default(1000),
+  maxPlayers: z.int().min(1).default(5000),
+  crowdedAbove: z.int().min(1).default(300),
   leaseMs: z.int().min(3000).default(5000),
   roomIdleMs: z.int().min(0).default(30_000),
   stopWithinMs: z.int().min(0).default(5000),

@@ -27,6 +27,8 @@ export interface SavedCharacter {
   readonly transaction?: string;
   /** No login from before this time of the world's may resume. */
   readonly login: number;
+  /** When it was last saved from a room, by the world's clock. */
+  readonly playedAt?: number;
 }
 
 type Named<Kind> = Kind extends { surface: number } ? Omit<Kind, "surface"> & { readonly surface: string } : Kind;

@@ -19,6 +19,8 @@ export interface CharacterRow {
   readonly epoch: number;
   /** Absent when no living process has the character. */
   readonly owner: Owner | undefined;
+  /** Set when its process died with it in the game. */
+  readonly isOrphaned?: true;
   readonly record: SavedCharacter;
 }
 
@@ -131,14 +133,15 @@ export class Store {
   }
 
   async character(id: string): Promise<CharacterRow | undefined> {
-    const [row] = await this.db.query<{ epoch: number; process: string | null; room: string; record: string }>(
+    const [row] = await this.db.query<{ epoch: number; process: string | null; room: string | null; record: string }>(
       `SELECT epoch, processes.id AS process, room, record
        FROM characters LEFT JOIN processes ON processes.id = characters.process WHERE characters.id = $1`,
       [id],
     );
     if (!row) return undefined;
     const { epoch, process, room } = row;
-    return { epoch, owner: process === null ? undefined : { process, room }, record: JSON.parse(row.record) };
+    const owner = process === null || room === null ? undefined : { process, room };
+    return { epoch, owner, ...(!owner && room !== null && { isOrphaned: true }), record: JSON.parse(row.record) };
   }
 
   /** Starts the epoch after `epoch`. Of all who try to, exactly one gets true. */
