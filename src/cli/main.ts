@@ -3,6 +3,7 @@ import { Command } from "commander";
 
 import { checkCommand } from "./check.ts";
 import { generateCommand } from "./generate.ts";
+import { initCommand } from "./init.ts";
 import { serveCommand } from "./serve.ts";
 
 const manifest: { description: string; version: string } = createRequire(import.meta.url)("../../package.json");
@@ -10,6 +11,7 @@ const manifest: { description: string; version: string } = createRequire(import.
 const program = new Command("footfall")
   .description(manifest.description)
   .version(manifest.version)
+  .addCommand(initCommand())
   .addCommand(serveCommand())
   .addCommand(checkCommand())
   .addCommand(generateCommand());
