@@ -185,7 +185,7 @@ inOneProcessAndTwo("a crossing", (start, processes) => {
     sim.linkOf(me).conditions = { roundTripMs: 0 };
     void me.leave();
     await sim.run(2000);
-    assert.deepEqual([sim.counts.handovers, sim.ownersOf("me")], [1, []]);
+    assert.deepEqual([sim.counts.handovers, roomsOwning(sim, "me")], [1, []]);
   });
 
   it("is followed by a player who is sent on before getting through", async () => {

@@ -32,7 +32,7 @@ describe("a process's lease", () => {
     assert.deepEqual([resident.sweptUntil, resident.lastRequestId], [sweptUntil, lastRequestId]);
     sim.faults.storeFailure = 0;
     assert.equal(await endOf(sim, stop), "stopped");
-    assert.equal(processOf(sim, NORTH_WEST), process);
+    assert.ok(processOf(sim, NORTH_WEST) === process);
   });
 
   it("is kept through a long pause if nobody has replaced it", async () => {
@@ -53,7 +53,7 @@ describe("a process's lease", () => {
     assert.equal(await endOf(sim, me.moveTo(at(-22, -22))), "arrived");
     await me.leave();
     await sim.run(10_000);
-    assert.deepEqual([sim.counts.leasesLost, process.rooms, process.node.host.membership.isHeld], [1, [], true]);
+    assert.deepEqual([sim.counts.leasesLost, process.rooms.length, process.node.host.membership.isHeld], [1, 0, true]);
     assertAt((await sim.join("me")).pose(), at(-22, -22));
   });
 
@@ -78,6 +78,24 @@ describe("a process's lease", () => {
       void me.moveTo(at(-70, -20));
       await runUntil(sim, () => me.pose().speed > 0, 10_000);
     }
+  });
+
+  it("is not waited on by a call once it has run out", async () => {
+    const { sim, process } = await playing({ processes: 2 });
+    const { post } = sim.processes.find((other) => other !== process).node.host;
+    await sim.run(1100);
+    process.kill();
+    const answer = post.ask(NORTH_WEST, "mayClose", "door", { withinMs: 60_000 });
+    assert.deepEqual(await sim.until(answer, 7000), { status: "silent" });
+  });
+
+  it("gives no right to a character whose next epoch another room has taken", async () => {
+    const { sim, me } = await playing();
+    const [{ room }] = sim.ownersOf("me");
+    void me.moveTo(at(-70, -20));
+    const [stored] = await sim.database.query("UPDATE characters SET epoch = epoch + 1 RETURNING record");
+    await runUntil(sim, () => !room.roster.residents.has("me"), 3000);
+    assert.deepEqual(await sim.database.query("SELECT record FROM characters"), [stored]);
   });
 
   it("is given up on a clean stop, so its players move again at once", async () => {

@@ -51,6 +51,26 @@ inOneProcessAndTwo("sight across borders", (start) => {
     assert.deepEqual([me.room.key, seenBy(me, "far").length], [NORTH_WEST, 1]);
   });
 
+  it("keeps showing someone whose handover is slow, to watchers in all four rooms", async () => {
+    const sim = await start();
+    const runner = await sim.join("runner", { at: at(-3, -12) });
+    const watchers = [];
+    for (const spot of [at(-5, -5), at(5, -5), at(-5, 5), at(5, 5)])
+      watchers.push(await sim.join(`watcher ${watchers.length}`, { at: spot }));
+    await sim.run(500);
+    const query = sim.database.query.bind(sim.database);
+    sim.database.query = async (sql, values) => {
+      await new Promise((resolve) => sim.clock.at(sim.clock.now() + (sql.includes("epoch + 1") ? 900 : 0), resolve));
+      return query(sql, values);
+    };
+    void runner.moveTo(at(15, -12), { sprint: true });
+    for (let frame = 0; frame < 100; frame++) {
+      await sim.run(50);
+      for (const watcher of watchers) assert.equal(seenBy(watcher, "runner").length, 1);
+    }
+    assert.equal(runner.room.key, NORTH_EAST);
+  });
+
   it("drops someone who leaves the game, at once", async () => {
     const sim = await start();
     const [me, other] = [await sim.join("me", { at: at(-5, -60) }), await sim.join("other", { at: at(5, -60) })];

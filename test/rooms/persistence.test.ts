@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
 import { distance } from "../../src/world/geometry.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import {
@@ -145,7 +146,8 @@ describe("edits in several processes", () => {
       sim.faults.storeFailure = 0;
       await sim.run(4000);
       await sim.until(sim.startProcess());
-      for (const process of sim.processes.slice(1)) assert.deepEqual(shapeOf(process), shapeOf(sim.processes[0]));
+      for (const process of sim.processes.slice(1))
+        assert.ok(isDeepStrictEqual(shapeOf(process), shapeOf(sim.processes[0])), `seed ${seed}`);
     }
   });
 

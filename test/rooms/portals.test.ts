@@ -53,7 +53,10 @@ inOneProcessAndTwo("a portal", (start, processes) => {
     assert.equal(await endOf(sim, me.moveTo(GATE)), "arrived");
     await sim.run(1000);
     assertAt(me.pose(), QUAY);
-    assert.deepEqual([me.room.map, events, seenBy(watcher, "me"), seenBy(me, "watcher")], ["isle", [], [], []]);
+    assert.deepEqual(
+      [me.room.map, events, seenBy(watcher, "me").length, seenBy(me, "watcher").length],
+      ["isle", [], 0, 0],
+    );
   });
 
   it("ends a walk that only passes over it", async () => {

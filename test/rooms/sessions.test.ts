@@ -70,11 +70,11 @@ inOneProcessAndTwo("a player's connection", (start) => {
     assert.equal(await endOf(sim, walk), "disconnected");
     await sim.run(29_500);
     const again = await sim.join("me", { rejoinMs: 0 });
-    assert.equal(sim.ownersOf("me")[0].resident, resident);
+    assert.ok(sim.ownersOf("me")[0].resident === resident);
     assertAt(again.pose(), place);
     sim.linkOf(again).cut();
     await sim.run(30_500);
-    assert.deepEqual(sim.ownersOf("me"), []);
+    assert.deepEqual(roomsOwning(sim, "me"), []);
     assertAt((await sim.join("me")).pose(), place);
   });
 
@@ -113,6 +113,19 @@ inOneProcessAndTwo("a player's connection", (start) => {
       await sim.run(6000);
       assert.equal(await endOf(sim, me.moveTo(at(-22, -22))), "arrived");
     }
+  });
+
+  it("resumes if it drops between a room's welcome and its state", async () => {
+    const sim = await start();
+    const me = await sim.join("me", { link: SLOW });
+    const client = sim.linkOf(me);
+    const enter = client.enter.bind(client);
+    client.enter = async (seat) => Object.assign(await enter(seat), { sendState: () => {} });
+    await sim.until(sim.game.teleport("me", at(60, -60)));
+    await runUntil(sim, () => me.room.key === NORTH_EAST);
+    [...client.links].at(-1).cut();
+    await sim.run(0);
+    assert.equal(await endOf(sim, me.moveTo(at(62, -60))), "arrived");
   });
 
   it("is given up within 7 s of falling silent, at whatever moment", async () => {
