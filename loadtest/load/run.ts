@@ -38,7 +38,10 @@ export async function run(name: string, job: ServerJob, { processes = 1, profile
   while (servers.length < processes) {
     const server = start("server-process.ts", job, profile ? ["--cpu-prof", `--cpu-prof-dir=${profile}`] : []);
     const exit = once(server, "exit");
-    cleanup.defer(async () => void (server.connected && server.send("stop"), await exit));
+    cleanup.defer(async () => {
+      if (server.connected) server.send("stop");
+      await exit;
+    });
     servers.push(server);
     urls.push(await nextMessage(server));
   }

@@ -1,5 +1,6 @@
 // The baseline: Colyseus as its own guides would have it, with `pathfinding` and positions in the schema.
 // It has no borders, no saving and no tokens, and each player sees only the 79 others in the same room.
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type Client, Room, Server } from "@colyseus/core";
 import { Encoder, type SchemaType, schema, t } from "@colyseus/schema";
@@ -100,10 +101,11 @@ export async function startStockServer(
     }
   }
 
-  const transport = new WebSocketTransport();
+  const http = createServer();
+  const transport = new WebSocketTransport({ server: http });
   const server = new Server({ transport, greet: false, gracefullyShutdown: false });
   server.define("region", Town);
   await server.listen(0, "127.0.0.1");
-  const { port } = transport.server?.address() as AddressInfo;
+  const { port } = http.address() as AddressInfo;
   return { url: `http://127.0.0.1:${port}`, close: () => server.gracefullyShutdown(false) };
 }
