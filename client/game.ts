@@ -1,19 +1,29 @@
 import type { Player, Point } from "footfall/client";
 import Phaser from "phaser";
 import { Controls } from "./input/controls.ts";
+import { onSpeech } from "./rules.ts";
+import { Bubbles } from "./ui/bubbles.ts";
 import { DebugPanel } from "./ui/debug-panel.ts";
 import { byId } from "./ui/dom.ts";
-import { showProblem } from "./ui/gate.ts";
+import { showProblem, showProgress } from "./ui/gate.ts";
 import { Hud } from "./ui/hud.ts";
 import { Labels } from "./ui/labels.ts";
+import { Minimap } from "./ui/minimap.ts";
+import { Wounds } from "./ui/wounds.ts";
 import type { ScreenPoint } from "./view/camera.ts";
 import { SHEETS } from "./view/sheets.ts";
 import { Stage } from "./view/stage.ts";
+import type { WorldView } from "./view/world-view.ts";
 
 declare global {
   interface Window {
-    /** For tests and the console. `toScreen` gives CSS pixels from the window's top left corner. */
-    footfall?: { readonly me: Player; toScreen(point: Point): ScreenPoint };
+    /** For tests and the console. */
+    footfall?: {
+      readonly me: Player;
+      /** What the page's own code took of the last frame, without Phaser's rendering. */
+      readonly frameMs: number;
+      toScreen(point: Point): ScreenPoint;
+    };
   }
 }
 
@@ -23,39 +33,56 @@ export async function play(me: Player): Promise<void> {
   const stage = new Stage(scene, me);
   const hud = new Hud(me);
   const labels = new Labels(me.self, stage.camera);
+  const bubbles = new Bubbles(stage.camera);
+  const wounds = new Wounds(stage.camera);
   const debug = new DebugPanel(me);
   const controls = new Controls(me, stage, hud);
+  const minimap = new Minimap(me, (point) => controls.travel(point));
+  const page = { me, toScreen: (point: Point) => stage.camera.toScreen(point), frameMs: 0 };
   const shown = Promise.withResolvers<void>();
   const curtain = byId("curtain").classList;
 
   const showMap = (): void => {
     curtain.add("drawn");
-    controls.orders.marker = undefined;
+    controls.orders.forget();
     stage.showMap().catch((error: Error) => showProblem(error.message));
   };
   me.on("room", ({ mapChanged }) => mapChanged && showMap());
   showMap();
+  onSpeech(me, (speech) => {
+    controls.chat.add(speech);
+    bubbles.add(speech);
+  });
 
-  scene.events.on(Phaser.Scenes.Events.UPDATE, () => {
-    controls.steer();
-    const { world } = stage;
-    if (!world) return;
+  const draw = (world: WorldView): void => {
     const frame = world.draw();
-    const hovered = controls.hovered();
-    if (controls.orders.marker) world.marks.drawMarker(controls.orders.marker, frame);
-    if (hovered) world.marks.drawHighlight(hovered.box);
+    const { marks, crowd, map } = world;
+    const { hovered, orders } = controls;
+    if (orders.marker) marks.drawMarker(orders.marker, frame);
+    if (orders.fight) marks.drawFoe(orders.fight.target.pose());
+    if (hovered) marks.drawHighlight(hovered.box);
     if (debug.isOpen) {
-      if (frame.pose.floor >= 0) world.marks.drawBorders(frame);
-      world.marks.drawGhost(debug.update(frame.timeMs).serverPose);
+      if (frame.pose.floor >= 0) marks.drawBorders(frame);
+      marks.drawGhost(debug.update(frame.timeMs, page.frameMs).serverPose);
     }
-    labels.update(world.crowd.seen, hovered);
-    hud.update(world.sight.level);
-    if (!world.map.isComplete) return;
+    labels.update(crowd.seen, hovered);
+    bubbles.update(crowd.seen, frame.timeMs);
+    wounds.update(crowd.seen, frame.timeMs);
+    minimap.update(world, frame);
+    hud.update(world.sight.level, controls.atHand);
+    if (!window.footfall) showProgress("Painting the world…", 0.8 + 0.2 * map.paintedShare);
+    if (map.paintedShare < 1) return;
     curtain.toggle("drawn", false);
     shown.resolve();
+  };
+  scene.events.on(Phaser.Scenes.Events.UPDATE, () => {
+    const startMs = performance.now();
+    controls.update(startMs);
+    if (stage.world) draw(stage.world);
+    page.frameMs = performance.now() - startMs;
   });
   await shown.promise;
-  window.footfall = { me, toScreen: (point) => stage.camera.toScreen(point) };
+  window.footfall = page;
 }
 
 /** Without one, Canvas is several times faster than WebGL. Chromium does not always report the caveat. */

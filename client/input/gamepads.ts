@@ -1,20 +1,24 @@
 import { PAD_BUTTONS, type Push, pushOfPad } from "./intent.ts";
 
+const COMMANDS = ["use", "attack", "heal"] as const;
+
+type Command = (typeof COMMANDS)[number];
+
 /** Polls the gamepads, which send no events for their buttons. */
 export class Gamepads {
-  private readonly onStand: () => void;
-  private wasStandDown = false;
+  private readonly commands: Readonly<Record<Command, () => void>>;
+  private down: Command[] = [];
 
-  constructor(onStand: () => void) {
-    this.onStand = onStand;
+  constructor(commands: Readonly<Record<Command, () => void>>) {
+    this.commands = commands;
   }
 
   poll(): Push[] {
     // Pages served over plain HTTP from another machine may have no gamepad API.
     const pads = document.hasFocus() ? (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null) : [];
-    const isStandDown = pads.some(({ buttons }) => buttons[PAD_BUTTONS.stand]?.pressed);
-    if (isStandDown && !this.wasStandDown) this.onStand();
-    this.wasStandDown = isStandDown;
+    const down = COMMANDS.filter((command) => pads.some(({ buttons }) => buttons[PAD_BUTTONS[command]]?.pressed));
+    for (const command of down) if (!this.down.includes(command)) this.commands[command]();
+    this.down = down;
     return pads.map(pushOfPad);
   }
 }

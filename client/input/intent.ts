@@ -24,7 +24,9 @@ export const MOVEMENT_KEYS: ReadonlySet<string> = new Set(Object.values(KEYS).fl
 /** In the standard gamepad layout. */
 export const PAD_BUTTONS = {
   sprint: 0,
-  stand: 1,
+  use: 1,
+  attack: 2,
+  heal: 3,
   reverse: 6,
   gallop: 7,
   up: 12,

@@ -1,9 +1,10 @@
 import { MOVEMENT_KEYS, type Push, pushOfKeys } from "./intent.ts";
 
-/** A switch or a slider keeps the focus after a click, and should take only the keys that it uses. */
+/** A control that has the focus takes only the keys that it uses. */
 function belongsToField({ target, code }: KeyboardEvent): boolean {
   if (!(target instanceof HTMLElement)) return false;
-  if (target.matches("input[type=range]")) return code.startsWith("Arrow");
+  if (target.matches("button")) return code === "Enter";
+  if (target.matches("input[type=range], [role=log]")) return code.startsWith("Arrow");
   return target.isContentEditable || target.matches("textarea, select, input:not([type=checkbox])");
 }
 
@@ -20,13 +21,15 @@ export class Keyboard {
     addEventListener("keydown", (event) => {
       // macOS sends no keyup for a key let go while Command is down.
       if (event.metaKey) return releaseAll();
+      if (event.code === "Escape" && event.target instanceof HTMLElement) event.target.blur();
       if (event.ctrlKey || event.altKey || belongsToField(event)) return;
       if (!event.repeat) shortcuts[event.code]?.();
-      if (!MOVEMENT_KEYS.has(event.code)) return;
-      event.preventDefault();
-      this.held.add(event.code);
+      if (MOVEMENT_KEYS.has(event.code)) this.held.add(event.code);
+      // Or the Enter that opens the chat would send it too.
+      if (MOVEMENT_KEYS.has(event.code) || event.code in shortcuts) event.preventDefault();
     });
     addEventListener("keyup", (event) => this.held.delete(event.code));
+    addEventListener("focusin", ({ target }) => target instanceof HTMLInputElement && releaseAll());
     addEventListener("blur", releaseAll);
     addEventListener("contextmenu", releaseAll);
     document.addEventListener("visibilitychange", releaseAll);

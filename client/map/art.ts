@@ -1,11 +1,13 @@
 import type { Player, Rect, Scenery } from "footfall/client";
 import { type Brush, newBrush } from "./canvas.ts";
+import { Swatches } from "./swatches.ts";
 import { FLIP_DIAGONAL, FLIP_HORIZONTAL, FLIP_VERTICAL, Tilesets } from "./tileset.ts";
 
 /** A map's tilesets with their images, ready to paint from. */
 export class Art {
   readonly scenery: Scenery;
   readonly tilesets: Tilesets;
+  readonly swatches = new Swatches(this);
   private readonly images: ReadonlyMap<number, CanvasImageSource>;
 
   /** An image that cannot be loaded counts as missing. */

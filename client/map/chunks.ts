@@ -22,6 +22,16 @@ import { plainCellsIn } from "./plain-cells.ts";
 import { paintShade } from "./relief.ts";
 import { type Stamp, type Stamps, stampsIn } from "./stamps.ts";
 
+/** A tile that gives light indoors and underground. */
+export interface Fire extends Point {
+  readonly level: number;
+  readonly reachM: number;
+}
+
+/** A fire is an animated tile with at least this share of flame. The more it has, the further it shines. */
+const MIN_FLAME = 0.01;
+const FIRE_REACH_M = { least: 2, perRootOfFlame: 14, most: 8 } as const;
+
 /** A piece, and what decides whether it shows. */
 export interface Part {
   readonly piece: Piece;
@@ -45,7 +55,7 @@ export class ChunkMaker {
     this.sight = sight;
   }
 
-  make(level: Surface, area: Rect, regions: readonly SceneryRegion[]): Part[] {
+  make(level: Surface, area: Rect, regions: readonly SceneryRegion[]): { parts: Part[]; fires: Fire[] } {
     const { stamps, missing } = stampsIn(area, level.id, regions, this.art);
     const { below = [], sorted = [], above = [], roof = [] } = Object.groupBy(stamps, ({ layer }) => layer.role);
     const parts: Part[] = [];
@@ -73,13 +83,26 @@ export class ChunkMaker {
       const depth = standingDepth(level, stamp.foot.z);
       add(this.pieces.standing(stamp), depth, stamp.foot, false, stamp.layer.opacity);
     }
-    if (roof.length === 0) return parts;
 
     const roofed = new Set(roof.map(({ foot }) => cellKey(foot.x, foot.z)));
-    for (const { anchor, has } of this.buildingsIn(area, (x, z) => roofed.has(cellKey(x, z)))) {
+    for (const { anchor, has } of roof.length > 0 ? this.buildingsIn(area, (x, z) => roofed.has(cellKey(x, z))) : []) {
       add(tilesOnly(standingIn(roof, has)), OVERHEAD.roofs + level.floor / 1000, anchor, true);
     }
-    return parts;
+    return { parts, fires: [...below, ...sorted].flatMap((stamp) => this.fireOf(stamp, level, area) ?? []) };
+  }
+
+  private fireOf({ gid, foot }: Stamp, level: Surface, area: Rect): Fire | undefined {
+    if (!contains(area, foot) || !this.art.tilesets.tile(gid)?.animation) return undefined;
+    const { flame } = this.art.swatches.of(gid);
+    if (flame < MIN_FLAME) return undefined;
+    const { least, perRootOfFlame, most } = FIRE_REACH_M;
+    // Just before the tile, since a torch's own cell is a wall.
+    return {
+      x: foot.x,
+      z: foot.z + 0.1,
+      level: level.id,
+      reachM: Math.min(least + perRootOfFlame * Math.sqrt(flame), most),
+    };
   }
 
   /** The buildings in and around `area` that have a cell which passes `test`. */

@@ -16,7 +16,8 @@ function riseOf({ landings }: Stairs): number {
 export function paintFlight(brush: Brush, stairs: Stairs, seenFrom: Surface, sheet: Phaser.Textures.Texture): void {
   const { run, up } = stairs;
   const [width, length] = QUARTER_TURNS[up] % 2 === 0 ? [run.width, run.depth] : [run.depth, run.width];
-  const frame = sheet.get(riseOf(stairs) / length < MAX_RAMP_GRADE ? THING_FRAME.ramp : THING_FRAME.tread);
+  const tread = stairs.landings[1].level.floor > 0 ? THING_FRAME.woodenTread : THING_FRAME.tread;
+  const frame = sheet.get(riseOf(stairs) / length < MAX_RAMP_GRADE ? THING_FRAME.ramp : tread);
   const image = sheet.getSourceImage() as HTMLImageElement;
   const middle = centreOf(run);
 

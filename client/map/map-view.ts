@@ -12,7 +12,7 @@ import {
 import type { Frame } from "../view/frame.ts";
 import type { Sight } from "../view/sight.ts";
 import { squaresOver, touches } from "./cells.ts";
-import type { ChunkMaker, Part } from "./chunks.ts";
+import type { ChunkMaker, Fire, Part } from "./chunks.ts";
 import { isOutdated, type Knowledge, knowledgeOf } from "./knowledge.ts";
 import type { Regions } from "./regions.ts";
 
@@ -22,12 +22,15 @@ const PAINT_MARGIN_M = 8;
 const KEEP_MARGIN_M = 24;
 /** Painting stops for the frame once it has taken this long. */
 const PAINT_BUDGET_MS = 3;
+/** Until the first view is whole, nobody is watching. */
+const LOADING_BUDGET_MS = 40;
 const FADE_MS = 180;
 
 interface Chunk {
   level: Surface;
   readonly area: Rect;
   parts: readonly Part[];
+  fires: readonly Fire[];
   isStale: boolean;
   /** What the terrain held around it when it was painted. */
   painted?: Knowledge;
@@ -35,8 +38,9 @@ interface Chunk {
 
 /** Keeps the map near the view painted, a few chunks a frame, and shows the parts of it that are in sight. */
 export class MapView {
-  /** Whether everything in view is painted. */
-  isComplete = false;
+  /** How much of what is in view is painted, from 0 to 1. */
+  paintedShare = 0;
+  private hasBeenWhole = false;
   private readonly chunks = new Map<string, Chunk>();
   private levels: readonly Surface[] = [];
   private terrain: { readonly of: Terrain; readonly version: number } | undefined;
@@ -53,8 +57,12 @@ export class MapView {
     this.reach = reach;
   }
 
+  get fires(): Fire[] {
+    return [...this.chunks.values()].flatMap(({ fires }) => fires);
+  }
+
   update(frame: Frame): void {
-    const deadline = performance.now() + PAINT_BUDGET_MS;
+    const deadline = performance.now() + (this.hasBeenWhole ? PAINT_BUDGET_MS : LOADING_BUDGET_MS);
     this.keepUp(this.sight.terrain);
     this.follow(frame.view);
     const middle = centreOf(frame.view);
@@ -62,9 +70,11 @@ export class MapView {
       distance(middle, centreOf(area)) + (this.sight.includes(level) ? 0 : frame.view.width);
     const stale = [...this.chunks.values()].filter(({ isStale }) => isStale).sort((a, b) => urgency(a) - urgency(b));
     for (const chunk of stale) if (performance.now() < deadline) this.paint(chunk, frame);
-    this.isComplete = !stale.some(
-      ({ isStale, level, area }) => isStale && this.sight.includes(level) && touches(area, frame.view),
+    const inView = [...this.chunks.values()].filter(
+      ({ level, area }) => this.sight.includes(level) && touches(area, frame.view),
     );
+    this.paintedShare = 1 - inView.filter(({ isStale }) => isStale).length / (inView.length || 1);
+    this.hasBeenWhole ||= this.paintedShare === 1;
 
     for (const { level, parts } of this.chunks.values()) {
       for (const part of parts) this.show(level, part, frame, deadline);
@@ -90,7 +100,7 @@ export class MapView {
       // A roof can overhang the walkable cells of its level.
       for (const area of squaresOver(overlap(near, grow(level, this.reach + 4)), CHUNK_M)) {
         const key = `${level.id} ${area.x} ${area.z}`;
-        if (!this.chunks.has(key)) this.chunks.set(key, { level, area, parts: [], isStale: true });
+        if (!this.chunks.has(key)) this.chunks.set(key, { level, area, parts: [], fires: [], isStale: true });
       }
     }
     const kept = grow(view, KEEP_MARGIN_M + this.reach);
@@ -106,7 +116,7 @@ export class MapView {
     const regions = this.regions.over(grow(chunk.area, this.reach + CHUNK_M));
     if (!regions) return;
     for (const { piece } of chunk.parts) piece.destroy();
-    chunk.parts = this.maker.make(chunk.level, chunk.area, regions);
+    Object.assign(chunk, this.maker.make(chunk.level, chunk.area, regions));
     chunk.isStale = false;
     chunk.painted = knowledgeOf(this.sight.terrain, chunk.level.id, chunk.area);
     for (const part of chunk.parts) {

@@ -18,6 +18,9 @@ function floorOf(level: Surface, cell: number): readonly string[] {
   return cell & Cell.Indoor || level.id !== 0 ? FLOORS.boards : FLOORS.grass;
 }
 
+export const plainColorOf = (level: Surface, cell: number): string =>
+  cell & Cell.Solid ? WALL.top : floorOf(level, cell)[0];
+
 /** Paints a cell from its collision bits alone. The brush works in metres. */
 export function paintPlainCell(brush: Brush, level: Surface, x: number, z: number): void {
   const isWall = (east: number, south: number): boolean => (cellAt(level, x + east, z + south) & Cell.Solid) !== 0;

@@ -72,7 +72,7 @@ function paintContours(brush: Brush, level: Surface, area: Rect): void {
     }
   });
   brush.lineWidth = 1 / 10;
-  brush.strokeStyle = `rgb(${SHADED.rgb.join(" ")} / 0.13)`;
+  brush.strokeStyle = `rgb(${SHADED.rgb.join(" ")} / 0.07)`;
   brush.stroke();
 }
 

@@ -28,13 +28,14 @@ export class DebugPanel {
     return !byId("debug").hidden;
   }
 
-  update(timeMs: number): Diagnostics {
+  update(timeMs: number, frameMs: number): Diagnostics {
     const figures = this.me.diagnostics();
     if (timeMs - this.refreshedMs < REFRESH_MS) return figures;
     this.refreshedMs = timeMs;
     const { x, y, z } = figures.serverPose;
     setText(byId("room"), this.me.room.key);
     setText(byId("round-trip"), `${Math.round(figures.roundTripMs)} ms`);
+    setText(byId("frame-time"), `${frameMs.toFixed(1)} ms`);
     setText(byId("traffic"), `${Math.round(figures.bytesPerSecond)} B/s`);
     setText(byId("correction"), `${figures.correctionM.toFixed(2)} m`);
     setText(byId("server-pose"), [x, y, z].map((metres) => metres.toFixed(1)).join(", "));

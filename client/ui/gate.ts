@@ -1,4 +1,4 @@
-import { byId } from "./dom.ts";
+import { byId, setText } from "./dom.ts";
 
 const gate = byId("gate");
 const message = byId("gate-message");
@@ -9,7 +9,7 @@ byId("rejoin").addEventListener("click", () => location.reload());
 function show(state: "asking" | "waiting" | "problem" | "closed", words: string): void {
   if (gate.dataset.state === "problem") return;
   gate.dataset.state = state;
-  message.textContent = words;
+  setText(message, words);
   byId("hud").inert = state !== "closed";
 }
 
@@ -26,7 +26,11 @@ export function askName(problem: string): Promise<string> {
   });
 }
 
-export const showProgress = (words: string): void => show("waiting", words);
+/** `share` is how much of the loading is done, from 0 to 1. */
+export function showProgress(words: string, share: number): void {
+  show("waiting", words);
+  byId<HTMLProgressElement>("loading").value = share;
+}
 
 export const closeGate = (): void => show("closed", "");
 

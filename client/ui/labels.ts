@@ -1,22 +1,34 @@
-import { type Character, distance, type Point } from "footfall/client";
+import { type Character, distance } from "footfall/client";
 import type { Target } from "../input/picking.ts";
+import { newBrush } from "../map/canvas.ts";
+import { FULL_HEALTH, healthOf, isMonster, kindOf } from "../rules.ts";
 import type { Camera } from "../view/camera.ts";
 import type { Sighting } from "../view/crowd.ts";
 import { byId, setText } from "./dom.ts";
+import { place, thinOut } from "./layout.ts";
 import { hintFor } from "./wording.ts";
 
-/** In a crowd only the nearest are named: more could not be read, and would slow the page. */
-const MAX_LABELS = 40;
-const FULL_HEALTH = 100;
+/** In a crowd, more could not be read, and would hide the people. */
+const MAX_LABELS = 24;
+const MAX_CANDIDATES = 80;
+/** A label that shows keeps its place against one this much nearer, so that two do not take turns. */
+const SHOWN_BONUS_M = 3;
+const HURT_BONUS_M = 6;
+/** As in style.css, with a little air around it. */
+const SIZE = { font: "700 12px system-ui, sans-serif", margin: 6, height: 16, meter: 7 } as const;
 
 interface Label {
   readonly element: HTMLElement;
-  readonly health: HTMLProgressElement;
+  readonly meter: HTMLProgressElement;
 }
+
+const isHurt = (character: Character): boolean => (healthOf(character) ?? FULL_HEALTH) < FULL_HEALTH;
 
 /** Text that follows the map: names and health over heads, and a hint under what is hovered. */
 export class Labels {
   private labels = new Map<string, Label>();
+  private readonly widths = new WeakMap<Character, number>();
+  private readonly ruler = Object.assign(newBrush(1, 1), { font: SIZE.font });
   private readonly self: Character;
   private readonly camera: Camera;
 
@@ -25,16 +37,33 @@ export class Labels {
     this.camera = camera;
   }
 
+  /** Where names would overlap, one's own and the hovered one win, then the hurt and the near. */
   update(crowd: readonly Sighting[], hovered: Target | undefined): void {
     const own = this.self.pose();
-    const nearest = crowd.toSorted((a, b) => distance(own, a.pose) - distance(own, b.pose)).slice(0, MAX_LABELS);
+    const rankOf = ({ character, pose }: Sighting): number => {
+      if (character === hovered?.character) return -200;
+      if (character === this.self) return -100;
+      const bonus = (this.labels.has(character.id) ? SHOWN_BONUS_M : 0) + (isHurt(character) ? HURT_BONUS_M : 0);
+      return distance(own, pose) - bonus;
+    };
+    const boxes = crowd
+      .map((sighting) => ({ sighting, rank: rankOf(sighting) }))
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, MAX_CANDIDATES)
+      .map(({ sighting: { character, pose, headM } }) => ({
+        ...this.camera.toScreen({ x: pose.x, z: pose.z - headM }),
+        width: this.widthOf(character),
+        height: SIZE.height + (isHurt(character) ? SIZE.meter : 0),
+        character,
+      }));
     const shown = new Map<string, Label>();
-    for (const { character, pose, headM } of nearest) {
-      const label = this.labels.get(character.id) ?? this.create(character);
-      shown.set(character.id, label);
-      this.place(label.element, { x: pose.x, z: pose.z - headM });
-      label.health.toggleAttribute("hidden", character.health >= FULL_HEALTH);
-      if (label.health.value !== character.health) label.health.value = character.health;
+    for (const box of thinOut(boxes, MAX_LABELS)) {
+      const label = this.labels.get(box.character.id) ?? this.create(box.character);
+      shown.set(box.character.id, label);
+      place(label.element, box);
+      label.meter.toggleAttribute("hidden", !isHurt(box.character));
+      const health = healthOf(box.character) ?? FULL_HEALTH;
+      if (label.meter.value !== health) label.meter.value = health;
     }
     for (const [id, { element }] of this.labels) if (!shown.has(id)) element.remove();
     this.labels = shown;
@@ -42,20 +71,23 @@ export class Labels {
     const hint = byId("hint");
     setText(hint, hovered ? hintFor(hovered) : "");
     byId("map").classList.toggle("pointing", hovered !== undefined);
-    if (hovered) this.place(hint, { x: hovered.box.x + hovered.box.width / 2, z: hovered.box.z + hovered.box.depth });
+    if (!hovered) return;
+    const { x, z, width, depth } = hovered.box;
+    place(hint, this.camera.toScreen({ x: x + width / 2, z: z + depth }));
+  }
+
+  private widthOf(character: Character): number {
+    const width = this.widths.get(character) ?? this.ruler.measureText(character.name).width + SIZE.margin;
+    this.widths.set(character, width);
+    return width;
   }
 
   private create(character: Character): Label {
     const element = document.createElement("div");
-    const health = Object.assign(document.createElement("progress"), { max: FULL_HEALTH, ariaLabel: "Health" });
-    element.className = character === this.self ? "label own" : "label";
-    element.append(character.name, health);
+    const meter = Object.assign(document.createElement("progress"), { max: FULL_HEALTH, ariaLabel: "Health" });
+    element.className = `label ${character === this.self ? "own" : isMonster(character) ? "monster" : kindOf(character)}`;
+    element.append(character.name, meter);
     byId("labels").append(element);
-    return { element, health };
-  }
-
-  private place(element: HTMLElement, point: Point): void {
-    const { x, y } = this.camera.toScreen(point);
-    element.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px)`;
+    return { element, meter };
   }
 }

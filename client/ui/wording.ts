@@ -1,4 +1,4 @@
-import type { DisconnectReason, Level, MoveResult, Outcome, Reason } from "footfall/client";
+import type { DisconnectReason, Level, MoveResult, Outcome } from "footfall/client";
 import type { Target } from "../input/picking.ts";
 
 export const DISCONNECTIONS: Record<DisconnectReason, string> = {
@@ -13,6 +13,10 @@ export const DISCONNECTIONS: Record<DisconnectReason, string> = {
 export const reconnecting = (reason: DisconnectReason): string =>
   reason === "shutdown" ? "The server is restarting. Waiting for it…" : "The connection dropped. Reconnecting…";
 
+export const queueing = (place: number): string =>
+  `The game is full just now. You are ${place === 1 ? "next" : `number ${place.toLocaleString("en")}`} in the queue. ` +
+  "Keep this page open, and you will be let in.";
+
 const OUTCOMES: Partial<Record<Outcome, string>> = {
   partial: "This is as near as you can get.",
   blocked: "Something is in the way.",
@@ -20,7 +24,8 @@ const OUTCOMES: Partial<Record<Outcome, string>> = {
   busy: "The server is busy. Try again.",
 };
 
-const REASONS: Partial<Record<Reason, string>> = {
+/** Of movement, and of the game's actions. */
+const REASONS: Partial<Record<string, string>> = {
   door: "A closed door is in the way.",
   "search-limit": "That is too far to find a way in one go.",
   "invalid-goal": "You can't go there.",
@@ -31,7 +36,12 @@ const REASONS: Partial<Record<Reason, string>> = {
   mounted: "Dismount first.",
   "no-room": "There is no room for that here.",
   dead: "You are knocked out.",
+  "too-soon": "Not yet.",
+  peaceful: "Nobody fights in the village.",
 };
+
+/** Nothing for an action that the player called off, or that a lost connection did. */
+export const refusalOf = (reason = ""): string | undefined => REASONS[reason];
 
 /** Nothing for an outcome that the player expects. */
 export function wordsFor({ outcome, reason }: Pick<MoveResult, "outcome" | "reason">): string | undefined {
@@ -39,7 +49,7 @@ export function wordsFor({ outcome, reason }: Pick<MoveResult, "outcome" | "reas
 }
 
 /** What a click on a target does. */
-export function hintFor({ thing }: Target): string {
+export function hintFor({ thing }: Pick<Target, "thing">): string {
   if (!thing) return "Attack";
   if (thing.kind === "door") return thing.open ? "Close" : thing.locked ? "Locked" : "Open";
   if (thing.kind === "mount") return `Take the ${thing.mount}`;

@@ -9,7 +9,8 @@ const ZOOM_MS = 70;
 const MAX_PAN_M = 12;
 /** The most of the map that the window's longer side may show: less than a room knows of, wherever one stands in it. */
 const MAX_SPAN_M = 104;
-const FIRST_SPAN_M = 36;
+/** What it shows at first, at most. */
+const FIRST_SPAN_M = 40;
 /** CSS pixels per metre. */
 const ZOOMS = [8, 12, 16, 24, 32, 48, 64, 80, 96, 128];
 /** More device pixels than this cost time and show nothing new in pixel art. */
@@ -69,7 +70,7 @@ export class Camera {
   }
 
   /** Rounds to a whole number of device pixels. */
-  snap(metres: number): number {
+  private snap(metres: number): number {
     return Math.round(metres * this.scale) / this.scale;
   }
 

@@ -1,15 +1,16 @@
-import { type Character, contains, grow, type Player, type Pose, type Surface } from "footfall/client";
+import { type Character, contains, grow, headingTo, type Player, type Pose, type Surface } from "footfall/client";
 import type Phaser from "phaser";
+import { kindOf } from "../rules.ts";
 import { type Bearing, clipOf, mountFrame, outfitOf, personFrame } from "./animation.ts";
 import { OVERHEAD, southward, standingDepth } from "./depths.ts";
 import type { Frame } from "./frame.ts";
-import { MOUNT_SHEET, mountLook, PEOPLE, PIXELS_PER_M, THING_FRAME } from "./sheets.ts";
+import { LOOKS, MOUNT_SHEET, mountLook, PEOPLE, PIXELS_PER_M, THING_FRAME } from "./sheets.ts";
 import type { Cover, Sight } from "./sight.ts";
 
 /** How far a sprite reaches from its character's position. */
 const SPRITE_REACH_M = 3;
-const HEAD_M = { upright: 1.55, lying: 0.7 } as const;
-const OPACITY = { underDeck: 0.6, dead: 0.6 } as const;
+const LYING_HEAD_M = 0.7;
+const OPACITY = { underDeck: 0.7, dead: 0.75 } as const;
 /** Sorts a body's images without letting anything else come between them. */
 const HAIR_M = 0.0001;
 
@@ -30,20 +31,30 @@ class Figure {
   private readonly shadow: Image;
   private mount: Image | undefined;
   private readonly outfit: number;
+  private readonly headM: number;
   private travelledM = 0;
+  /** The way to the last one it struck at. It keeps facing so until it moves. */
+  private aim: number | undefined;
 
-  constructor(scene: Phaser.Scene, name: string) {
+  constructor(scene: Phaser.Scene, character: Character) {
     this.scene = scene;
     this.shadow = scene.add.image(0, 0, "things", THING_FRAME.shadow);
     this.person = scene.add.image(0, 0, "people");
-    this.outfit = outfitOf(name);
+    this.outfit = outfitOf(character.name, kindOf(character));
+    this.headM = LOOKS[kindOf(character)].headM;
+  }
+
+  face(pose: Pose, target: Pose | undefined): void {
+    if (target) this.aim = headingTo(pose, target);
+    else if (pose.speed !== 0) this.aim = undefined;
   }
 
   /** Gives the height of its head. */
   draw(character: Character, pose: Pose, frame: Frame, depthAt: (z: number) => number, opacity: number): number {
     this.travelledM += (pose.speed * frame.deltaMs) / 1000;
     const { posture, mount } = character;
-    const { heading, speed } = pose;
+    const { speed } = pose;
+    const heading = (posture === "standing" && !mount ? this.aim : undefined) ?? pose.heading;
     const bearing: Bearing = {
       posture,
       mount,
@@ -70,7 +81,7 @@ class Figure {
       this.mount.setFrame(mountFrame(mount, bearing)).setPosition(x, y).setAlpha(opacity);
       this.mount.setDepth(depthAt(pose.z - HAIR_M));
     }
-    return (isLying ? HEAD_M.lying : HEAD_M.upright) + lift / PIXELS_PER_M;
+    return (isLying ? LYING_HEAD_M : this.headM) + lift / PIXELS_PER_M;
   }
 
   destroy(): void {
@@ -97,14 +108,16 @@ export class Crowd {
     const near = grow(frame.view, SPRITE_REACH_M);
     const drawn = new Map<string, Figure>();
     this.seen = [];
-    for (const character of [this.me.self, ...this.me.others()]) {
+    const everyone = new Map([this.me.self, ...this.me.others()].map((character) => [character.id, character]));
+    for (const character of everyone.values()) {
       const pose = character === this.me.self ? frame.pose : character.pose();
       const stage = contains(near, pose) ? this.sight.stageOf(pose) : undefined;
       if (!stage) continue;
-      const figure = this.figures.get(character.id) ?? new Figure(this.scene, character.name);
+      const figure = this.figures.get(character.id) ?? new Figure(this.scene, character);
       drawn.set(character.id, figure);
+      figure.face(pose, everyone.get(character.action()?.target ?? "")?.pose());
       const cover = this.sight.coverOf(stage, pose);
-      const opacity = cover === "deck" ? OPACITY.underDeck : 1;
+      const opacity = cover === "deck" && character !== this.me.self ? OPACITY.underDeck : 1;
       const headM = figure.draw(character, pose, frame, this.depthFor(stage, pose, cover), opacity);
       if (cover !== "building") this.seen.push({ character, pose, headM });
     }

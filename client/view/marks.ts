@@ -70,6 +70,10 @@ export class Marks {
     if (opacity > 0) this.stroke(point, SHAPES[state], COLORS[state], opacity);
   }
 
+  drawFoe(at: Point): void {
+    this.stroke(at, [polygon(16, 9).map(([x, y]) => [x, y / 2])], COLORS.blocked, 0.9);
+  }
+
   drawHighlight(box: Rect): void {
     const [width, height] = [box.width * PIXELS_PER_M, box.depth * PIXELS_PER_M];
     const corner = (x: number, y: number): Line => [

@@ -10,12 +10,19 @@ export const SHEETS = {
 
 /** A row for each outfit and direction. */
 export const PEOPLE = {
-  columns: 16,
-  outfits: 6,
+  columns: 20,
   directions: 4,
   /** From the top of a frame, as a fraction: the feet, and the middle of someone lying. */
   feet: 28 / 32,
   lyingMiddle: 16 / 32,
+} as const;
+
+/** The outfits of each kind of character, and how high its head is. */
+export const LOOKS = {
+  player: { first: 0, count: 6, headM: 1.55 },
+  villager: { first: 6, count: 3, headM: 1.55 },
+  skeleton: { first: 9, count: 1, headM: 1.55 },
+  wolf: { first: 10, count: 1, headM: 1.15 },
 } as const;
 
 /** Each animation's first column and length. */
@@ -27,6 +34,8 @@ export const CLIPS = {
   sit: { first: 13, count: 1 },
   lie: { first: 14, count: 1 },
   ride: { first: 15, count: 1 },
+  row: { first: 16, count: 2 },
+  cast: { first: 18, count: 2 },
 } as const;
 
 /** A row for each mount and direction: one idle frame, then the moving ones. */
@@ -43,10 +52,11 @@ export const THING_FRAME = {
   tread: 12,
   ramp: 13,
   shadow: 14,
+  woodenTread: 15,
 } as const;
 
-const HORSE = { index: 0, saddlePixels: 9, strideM: 4.5, post: THING_FRAME.hitchingPost };
-const BOAT = { index: 1, saddlePixels: 0, strideM: 4, post: THING_FRAME.mooringPost };
+const HORSE = { index: 0, clip: "ride", saddlePixels: 9, strideM: 4.5, post: THING_FRAME.hitchingPost } as const;
+const BOAT = { index: 1, clip: "row", saddlePixels: -1, strideM: 4, post: THING_FRAME.mooringPost } as const;
 
 /** A mount that the sheet does not have is drawn as a horse. */
 export const mountLook = (name: string): typeof HORSE | typeof BOAT => (name === "boat" ? BOAT : HORSE);

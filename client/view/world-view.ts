@@ -1,13 +1,14 @@
-import type { Player } from "footfall/client";
+import type { Player, Thing } from "footfall/client";
 import type Phaser from "phaser";
-import { pick, type Target } from "../input/picking.ts";
 import type { Art } from "../map/art.ts";
 import { removeTextures } from "../map/canvas.ts";
 import { ChunkMaker } from "../map/chunks.ts";
 import { MapView } from "../map/map-view.ts";
 import { Regions } from "../map/regions.ts";
-import type { Camera, ScreenPoint } from "./camera.ts";
-import { Crowd } from "./crowd.ts";
+import { Sketch } from "../map/sketch.ts";
+import { can, isFairGame } from "../rules.ts";
+import type { Camera } from "./camera.ts";
+import { Crowd, type Sighting } from "./crowd.ts";
 import type { Frame } from "./frame.ts";
 import { Lighting } from "./lighting.ts";
 import { Marks } from "./marks.ts";
@@ -21,6 +22,7 @@ export class WorldView {
   readonly camera: Camera;
   readonly sight: Sight;
   readonly map: MapView;
+  readonly sketch: Sketch;
   readonly crowd: Crowd;
   readonly marks: Marks;
   private readonly things: Things;
@@ -38,6 +40,7 @@ export class WorldView {
     this.regions = new Regions((x, z) => map.region(x, z), art, room.bounds);
     this.sight = new Sight(me.terrain, this.regions, me.pose());
     this.map = new MapView(this.regions, new ChunkMaker(scene, art, this.sight), this.sight, art.tilesets.reach);
+    this.sketch = new Sketch(art, this.regions);
     this.crowd = new Crowd(scene, me, this.sight);
     this.things = new Things(scene, this.sight);
     this.lighting = new Lighting(scene, this.sight);
@@ -58,7 +61,7 @@ export class WorldView {
     this.map.update(frame);
     this.crowd.update(frame);
     this.things.update(frame, this.crowd.seen);
-    this.lighting.update(frame, (metres) => this.camera.snap(metres));
+    this.lighting.update(frame, this.map.fires);
     this.marks.clear();
     this.marks.drawPath(this.me.path(), frame);
     return frame;
@@ -69,13 +72,14 @@ export class WorldView {
     removeTextures(this.scene);
   }
 
-  /** What a click there would use or attack: only what is on the player's floor. */
-  targetAt(point: ScreenPoint): Target | undefined {
-    const { floor } = this.sight.level;
-    const { self } = this.me;
-    const { terrain } = this.sight;
-    const things = this.things.seen.filter(({ surface }) => terrain.surfaces[surface].floor === floor);
-    const others = this.crowd.seen.filter(({ character, pose }) => character !== self && pose.floor === floor);
-    return pick(this.camera.toWorld(point), things, others);
+  /** What can be used or attacked: only what is in sight on the player's floor. */
+  targets(): { things: Thing[]; others: Sighting[] } {
+    const { level, terrain } = this.sight;
+    return {
+      things: this.things.seen.filter(({ surface }) => terrain.surfaces[surface].floor === level.floor),
+      others: (can(this.me, "attack") ? this.crowd.seen : []).filter(
+        ({ character, pose }) => pose.floor === level.floor && character !== this.me.self && isFairGame(character),
+      ),
+    };
   }
 }

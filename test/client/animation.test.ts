@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { clipOf, mountFrame, outfitOf, personFrame } from "../../client/view/animation.ts";
 
 const still = { posture: "standing", mount: undefined, action: undefined, heading: 0, speed: 0, travelledM: 0 };
-const column = (changes, timeMs = 0) => personFrame({ ...still, ...changes }, 0, timeMs) % 16;
-const row = (heading, outfit = 0) => Math.floor(personFrame({ ...still, heading }, outfit, 0) / 16);
+const column = (changes, timeMs = 0) => personFrame({ ...still, ...changes }, 0, timeMs) % 20;
+const row = (heading, outfit = 0) => Math.floor(personFrame({ ...still, heading }, outfit, 0) / 20);
 
 describe("a character's animation", () => {
   it("follows its real speed", () => {
@@ -25,10 +25,21 @@ describe("a character's animation", () => {
   it("plays an attack once through, whether walking or stopped", () => {
     for (const speed of [0, 3]) {
       assert.deepEqual(
-        [0, 200, 400, 500].map((elapsedMs) => column({ speed, action: { elapsedMs } })),
+        [0, 200, 400, 500].map((elapsedMs) => column({ speed, action: { name: "attack", elapsedMs } })),
         [10, 11, 12, 12],
       );
     }
+  });
+
+  it("sits in a boat and rows, casts to heal, and makes nothing of speech", () => {
+    assert.deepEqual(
+      [0, 2.5].map((travelledM) => column({ mount: "boat", travelledM })),
+      [16, 17],
+    );
+    assert.deepEqual(
+      ["heal", "say"].map((name) => column({ action: { name, elapsedMs: 0 } })),
+      [18, 0],
+    );
   });
 
   it("moves the legs by distance, not by time, and backward in reverse", () => {

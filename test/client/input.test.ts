@@ -40,8 +40,7 @@ describe("picking what is under the pointer", () => {
     assert.equal(pick({ x: 5.5, z: 5.2 }, [chair], [person("standing")]).character.id, "bo");
   });
 
-  it("leaves open ground and the dead to be walked on", () => {
+  it("leaves open ground to be walked on", () => {
     assert.equal(pick({ x: 7, z: 5.5 }, [chair], [person("standing")]), undefined);
-    assert.equal(pick({ x: 5.5, z: 5.2 }, [], [person("dead")]), undefined);
   });
 });

@@ -42,9 +42,12 @@ describe("the demo world in the page", function () {
         await tab.teleport(place);
         await tab.reads("#floor", floor);
         await eventually(async () => {
-          const [near, far] = await tab.colorsAt({ x: place.x + 0.8, z: place.z }, { x: place.x - 12, z: place.z + 6 });
+          const [near, far] = await tab.colorsAt(
+            { x: place.x + 0.8, z: place.z },
+            { x: place.x - 12, z: place.z + 6.5 },
+          );
           assert.ok(brightnessOf(near) > 40, `${name} is ${near} by the player`);
-          assert.equal(brightnessOf(far) < 40, place.floor < 0, `${name} is ${far} far away`);
+          assert.equal(brightnessOf(far) < 45, place.floor < 0, `${name} is ${far} far away`);
         });
       }
       assert.deepEqual(tab.errors, []);

@@ -117,7 +117,7 @@ describe("the page between rooms", function () {
     const [yard, cave] = server.worlds;
     await tab.teleport({ x: 14, z: 12 });
     assert.ok(await isGrass(spot));
-    await tab.holdUntil("KeyW", () => footfall.me.room.map === "cave");
+    await tab.steerUntil("north", () => footfall.me.room.map === "cave");
     await tab.page.locator("#curtain:not(.drawn)").waitFor({ state: "attached" });
     await tab.teleport(cave.places.get("entrance"));
     assert.ok(!(await isGrass(spot)));
@@ -161,7 +161,7 @@ describe("the page between rooms", function () {
   it("leaves the game when the tab goes elsewhere", async () => {
     await serve({ world: await loadWorld(inRepo("maps/portals/yard.tmj")) });
     await tab.join(server, "Ada");
-    await tab.page.goto("about:blank");
+    await tab.page.goto(`${server.url}/healthz`);
     await eventually(async () => assert.equal(await server.character(tab.id), undefined));
   });
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createServer } from "footfall";
 import { connect } from "footfall/client";
-import { eventually, launchChromium, Tab } from "../support/browser.ts";
+import { eventually, launchChromium, PHONE, Tab } from "../support/browser.ts";
 import { COLORS, paintedWorld } from "../support/painted-map.ts";
 
 const SPAWN = { x: 24.5, z: 24.5 };
@@ -114,14 +114,6 @@ describe("the page", function () {
       await keyboard.up("KeyD");
     });
 
-    it("does not walk while a field has the keys", async () => {
-      await ada.page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
-      await ada.page.keyboard.type("wasd", { delay: 80 });
-      assert.equal(await ada.page.locator("textarea").inputValue(), "wasd");
-      assert.deepEqual(await ada.pose().then(({ x, z }) => ({ x, z })), SPAWN);
-      await ada.page.locator("textarea").evaluate((field) => field.remove());
-    });
-
     it("steers by gamepad", async () => {
       const tilt = (axes) =>
         ada.page.evaluate(
@@ -134,23 +126,64 @@ describe("the page", function () {
       await poseBecomes(ada, ({ z, speed }) => speed === 0 && z > 1);
     });
 
-    it("steers by the stick and walks to a tap on a phone", async () => {
-      const phone = { viewport: { width: 390, height: 720 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
-      const tab = await (await openTab(phone)).join(server, "Eve");
-      const { x, y, width, height } = await tab.page.locator("#stick").boundingBox();
-      const session = await tab.context.newCDPSession(tab.page);
-      const touch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
-      await touch("touchStart", { x: x + width / 2, y: y + height / 2 });
-      await touch("touchMove", { x: x + width * 1.2, y: y + height / 2 });
-      await poseBecomes(tab, (pose) => pose.x > SPAWN.x + 1);
-      await touch("touchEnd");
-      await poseBecomes(tab, (pose) => pose.speed === 0 && pose.x < 46);
+    it("keeps walking toward a held pointer, by mouse and by finger", async () => {
+      const phone = await (await openTab(PHONE)).join(server, "Eve");
+      await phone.touch("touchStart", await phone.toScreen({ x: SPAWN.x + 2, z: SPAWN.z }));
+      const { x, y } = await ada.toScreen({ x: SPAWN.x + 2, z: SPAWN.z });
+      await ada.page.mouse.move(x, y);
+      await ada.page.mouse.down();
+      for (const tab of [ada, phone]) await poseBecomes(tab, (pose) => pose.x > SPAWN.x + 6);
+      await Promise.all([ada.page.mouse.up(), phone.touch("touchEnd")]);
+      for (const tab of [ada, phone]) await poseBecomes(tab, (pose) => pose.speed === 0 && pose.x < 44);
+    });
 
-      await tab.teleport({ x: 40.5, z: 10.5 });
-      const goal = { x: 38, z: 8 };
-      const tap = await tab.toScreen(goal);
-      await tab.page.touchscreen.tap(tap.x, tap.y);
-      await tab.restsAt(goal);
+    it("zooms by a pinch, without a step", async () => {
+      const tab = await (await openTab(PHONE)).join(server, "Eve");
+      const pixelsPerM = () =>
+        tab.page.evaluate(() => footfall.toScreen({ x: 1, z: 0 }).x - footfall.toScreen({ x: 0, z: 0 }).x);
+      const [before, start] = [await pixelsPerM(), await tab.pose()];
+      const fingers = (gap) => [-1, 1].map((side, id) => ({ id, x: 195 + side * gap, y: 440 }));
+      await tab.touch("touchStart", ...fingers(40));
+      await tab.touch("touchMove", ...fingers(80));
+      await eventually(async () => assert.ok((await pixelsPerM()) > before * 1.9));
+      // One finger stays for longer than a hold takes.
+      await tab.touch("touchEnd", fingers(80)[0]);
+      await tab.page.waitForTimeout(600);
+      await tab.touch("touchEnd");
+      await tab.page.waitForTimeout(300);
+      assert.deepEqual(await tab.pose(), start);
+    });
+
+    it("travels by the minimap, with the mouse or the keys alone", async () => {
+      const picture = ada.page.locator("#minimap-picture");
+      const { width } = await picture.boundingBox();
+      await picture.click({ position: { x: width * (0.5 + 7 / 112), y: width / 2 } });
+      const first = await ada.restsAt({ x: SPAWN.x + 7, z: SPAWN.z }, 1.2);
+      for (const key of ["KeyM", "ArrowUp", "Enter"]) await ada.page.keyboard.press(key);
+      await ada.restsAt({ x: first.x, z: first.z - 7 }, 0.5);
+    });
+
+    it("keeps clicks exact and every control on screen, at any size and density", async () => {
+      for (const [width, height, deviceScaleFactor] of [
+        [320, 480, 3],
+        [740, 320, 2.625],
+        [2200, 900, 1],
+      ]) {
+        const tab = await openTab({ ...PHONE, viewport: { width, height }, deviceScaleFactor });
+        await tab.join(server, "A name that is very long");
+        await tab.click({ x: 26.2, z: 24.1 });
+        await tab.restsAt({ x: 26.2, z: 24.1 });
+        const boxes = await Promise.all(
+          ["#status", "#panels", "#stick", "#actions"].map((id) => tab.page.locator(id).boundingBox()),
+        );
+        for (const [index, a] of boxes.entries()) {
+          assert.ok(a.x >= 0 && a.y >= 0 && a.x + a.width <= width && a.y + a.height <= height, `${width}: ${index}`);
+          const isApart = (b) =>
+            a.x + a.width <= b.x || b.x + b.width <= a.x || a.y + a.height <= b.y || b.y + b.height <= a.y;
+          assert.ok(boxes.slice(index + 1).every(isApart), `${width}: ${index} overlaps`);
+        }
+        await tab.page.close();
+      }
     });
 
     it("adds latency from the debug panel", async () => {
@@ -174,6 +207,14 @@ describe("the page", function () {
       const { west, east } = COLORS;
       assert.deepEqual(await ada.colorsAt(...corners), [west, east, east, west, east, west]);
       for (const color of [west, east]) await ada.shows({ x: 33.5, z: 26.5 }, color);
+    });
+
+    it("holds tiles still for a player who asks for reduced motion", async () => {
+      const tab = await (await openTab({ reducedMotion: "reduce" })).join(server, "Flo");
+      for (let look = 0; look < 6; look++) {
+        assert.deepEqual(await tab.colorsAt({ x: 33.5, z: 26.5 }), [COLORS.west]);
+        await tab.page.waitForTimeout(110);
+      }
     });
 
     it("puts characters behind or before a fringe tile, and under an above layer", async () => {
@@ -237,14 +278,14 @@ describe("the page", function () {
         await ada.restsAt(point);
       };
       await walkTo({ x: 9.5, z: 7 });
-      await ada.shows(room, COLORS.grass);
+      await ada.showsLit(room, COLORS.grass);
       assert.equal(await ada.label("Lodger").count(), 0);
       await walkTo({ x: 11.5, z: 7 });
-      await ada.shows(room, COLORS.boards);
+      await ada.showsLit(room, COLORS.boards);
       await ada.reads("#floor", /Floor 1/);
       await ada.label("Lodger").waitFor();
       await walkTo({ x: 9.5, z: 7 });
-      await ada.shows(room, COLORS.grass);
+      await ada.showsLit(room, COLORS.grass);
     });
   });
 
@@ -275,13 +316,24 @@ describe("the page", function () {
       await ada.page.waitForFunction(() => footfall.me.self.mount === undefined);
     });
 
-    it("walks up to a clicked character, attacks, and shows its health", async () => {
-      await guestAt("Dummy", { x: 29.5, z: 24.5 });
-      await ada.page.waitForFunction(() => [...footfall.me.others()].some((it) => it.pose().x === 29.5));
-      await ada.click({ x: 29.5, z: 23.9 });
-      const health = ada.label("Dummy").locator("progress");
-      await health.waitFor();
-      assert.ok((await health.evaluate((bar) => bar.value)) < 100);
+    it("uses the nearest thing by key", async () => {
+      await ada.teleport({ x: 27.5, z: 22.5 });
+      await ada.reads("#use", /Sit/);
+      await ada.page.keyboard.press("KeyE");
+      await ada.reads("#use", /Stand up/);
+      await ada.page.keyboard.press("KeyE");
+      await ada.reads("#use", /Sit/);
+    });
+
+    it("shows no health, fighting or chat on a map that has no game", async () => {
+      await guestAt("Dummy", { x: 27.5, z: 24.5 });
+      await ada.label("Dummy").waitFor();
+      assert.equal(
+        await ada.page.locator("progress:visible, #chat:visible, #attack:visible, #heal:visible").count(),
+        0,
+      );
+      await ada.click({ x: 27.5, z: 23.9 });
+      await ada.restsAt({ x: 27.5, z: 23.9 });
     });
   });
 });

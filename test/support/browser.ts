@@ -6,6 +6,8 @@ import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
 
 const PATIENCE_MS = 20_000;
+export const PHONE = { viewport: { width: 390, height: 720 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+const WAYS = { north: ["KeyW", 0, -1], east: ["KeyD", 1, 0], south: ["KeyS", 0, 1], west: ["KeyA", -1, 0] };
 
 export function launchChromium(...flags) {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
@@ -36,6 +38,7 @@ export class Tab {
 
   static async open(browser, options = {}) {
     const tab = new Tab();
+    tab.hasTouch = options.hasTouch;
     tab.context = await browser.newContext({ viewport: { width: 900, height: 640 }, ...options });
     await tab.context.addInitScript(() => localStorage.setItem("footfall.help-dismissed", "yes"));
     tab.page = await tab.context.newPage();
@@ -85,14 +88,27 @@ export class Tab {
 
   async click(point) {
     const { x, y } = await this.toScreen(point);
-    await this.page.mouse.click(x, y);
+    await (this.hasTouch ? this.page.touchscreen.tap(x, y) : this.page.mouse.click(x, y));
   }
 
-  /** Holds a key until `isThere`, which runs in the page, comes true. */
-  async holdUntil(key, isThere) {
-    await this.page.keyboard.down(key);
+  press(selector, options) {
+    return this.page.locator(selector)[this.hasTouch ? "tap" : "click"](options);
+  }
+
+  async touch(type, ...touchPoints) {
+    this.session ??= await this.context.newCDPSession(this.page);
+    await this.session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+
+  /** Holds a key, or on a phone the stick, until `isThere` comes true in the page. */
+  async steerUntil(way, isThere) {
+    const [key, right, down] = WAYS[way];
+    if (this.hasTouch) {
+      const { x, y, width } = await this.page.locator("#stick").boundingBox();
+      await this.touch("touchStart", { x: x + width * (0.5 + right * 0.4), y: y + width * (0.5 + down * 0.4) });
+    } else await this.page.keyboard.down(key);
     await this.page.waitForFunction(isThere);
-    await this.page.keyboard.up(key);
+    await (this.hasTouch ? this.touch("touchEnd") : this.page.keyboard.up(key));
   }
 
   /** What is on screen at each point of the map, as `rrggbb`. */
@@ -107,6 +123,18 @@ export class Tab {
 
   shows(point, color) {
     return eventually(async () => assert.deepEqual(await this.colorsAt(point), [color]));
+  }
+
+  /** Indoors, a colour is multiplied by the room's warm light. */
+  showsLit(point, color) {
+    const lit = Buffer.from(color, "hex").map((channel, index) => (channel * [0xd6, 0xb9, 0xa2][index]) / 255);
+    return eventually(async () => {
+      const [seen] = await this.colorsAt(point);
+      assert.ok(
+        Buffer.from(seen, "hex").every((channel, index) => Math.abs(channel - lit[index]) < 3),
+        seen,
+      );
+    });
   }
 
   reads(selector, pattern) {

@@ -34,6 +34,16 @@ export const hens = bothWays(".....x.x", (isPecking) => {
   return grounded(body, 5);
 });
 
+export const doves = bothWays("..x.x......", (isPecking) => {
+  const [headX, headY] = isPecking ? [9, 27] : [9, 24];
+  const body = small()
+    .oval(7.5, 27.5, 3, 1.9, STONE[5])
+    .box(3, 26, 4, 2, BLUE[3])
+    .box(headX, headY, 2, 3, CREAM)
+    .dot(headX + 2, headY + 1, GOLD[2]);
+  return grounded(body, 4);
+});
+
 export const ducks = bothWays("....xxxx", (isLow) => {
   const bird = new Picture()
     .oval(7, 9, 4.5, 2.5, (_, y) => (y < 9 ? STONE[5] : BROWN[3]))

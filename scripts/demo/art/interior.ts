@@ -52,18 +52,24 @@ export const rug = (edges: Edges, dye: Ramp): Picture =>
   });
 
 const TABLEWARE = [
-  new Picture().box(7, 3, 2, 4, CREAM).box(7, 1, 2, 2, GOLD[3]).box(6, 7, 4, 1, STONE[1]),
-  new Picture().oval(8, 5.5, 4.5, 3, CREAM).oval(8, 5, 2.5, 1.5, RED[3]),
-  new Picture().box(4, 4, 3, 4, GOLD[2]).box(4, 3, 3, 1, CREAM).dot(7, 5, CREAM).oval(11, 6, 2.5, 1.6, GOLD[1]),
+  times(4, (frame) =>
+    new Picture()
+      .box(7, 4, 2, 3, CREAM)
+      .box(7, 2, 2, 2, GOLD[3])
+      .dot(7 + (frame >> 1), 1, GOLD[2])
+      .box(6, 7, 4, 1, STONE[1]),
+  ),
+  [new Picture().oval(8, 5.5, 4.5, 3, CREAM).oval(8, 5, 2.5, 1.5, RED[3])],
+  [new Picture().box(4, 4, 3, 4, GOLD[2]).box(4, 3, 3, 1, CREAM).dot(7, 5, CREAM).oval(11, 6, 2.5, 1.6, GOLD[1])],
 ];
 
-export function table(edges: Edges, setting: number): Picture {
+export function table(edges: Edges, setting: number): Picture[] {
   const top = new Picture().fill((x, y) => {
     if (edges.south && y > 12) return inset({ ...edges, south: false }, x, y) < 3 ? BROWN[0] : SHADOW;
     if (inset(edges, x, y) === 0) return BROWN[0];
     return edges.south && y > 9 ? BROWN[1] : y % 5 === 1 ? BROWN[3] : BROWN[2];
   });
-  return top.draw(TABLEWARE[setting % TABLEWARE.length]);
+  return TABLEWARE[setting % TABLEWARE.length].map((ware) => new Picture().draw(top).draw(ware));
 }
 
 export const pottedPlant = new Picture()
@@ -87,9 +93,9 @@ export const hearth = times(4, (frame) =>
 );
 
 const cryptFloor = (seed: number): Picture =>
-  new Picture().fill(masonry([STONE[0], STONE[1], STONE[1], STONE[1]], 8)).fill((x, y) => {
+  new Picture().fill(masonry([STONE[1], STONE[2], STONE[2], STONE[2]], 8)).fill((x, y) => {
     const speck = hash(x >> 1, y, seed);
-    return speck < 0.03 ? STONE[0] : speck > 0.96 ? STONE[2] : 0;
+    return speck < 0.03 ? STONE[1] : speck > 0.96 ? STONE[3] : 0;
   });
 
 const cryptFace = (seed: number): Picture =>

@@ -1,5 +1,5 @@
 import { paving } from "./bridge.ts";
-import { BLUE, BROWN, CREAM, GOLD, INK, RED, STONE, translucent } from "./palette.ts";
+import { BLUE, BROWN, CREAM, GOLD, INK, type Ramp, RED, STONE, translucent } from "./palette.ts";
 import { Picture, sheetOf, times } from "./picture.ts";
 
 const frame = (): Picture => new Picture(32);
@@ -44,13 +44,7 @@ const doorLeaf = (): Picture =>
     .box(8, 14, 16, 4, BROWN[0])
     .box(9, 15, 14, 2, (x) => BROWN[x % 4 ? 3 : 2]);
 
-const stairTread = frame().box(
-  8,
-  8,
-  16,
-  16,
-  (_, y) => [STONE[5], STONE[4], STONE[4], STONE[4], STONE[3], STONE[2], STONE[2], STONE[1]][y % 8],
-);
+const stairTread = (ramp: Ramp): Picture => frame().box(8, 8, 16, 16, (_, y) => ramp[[5, 4, 4, 4, 3, 2, 2, 1][y % 8]]);
 
 const rampTile = frame().draw(paving, 8, 8);
 
@@ -61,7 +55,8 @@ const softShadow = frame().fill((x, y) => {
 
 /**
  * One row of 32 × 32 frames: 0-3 chairs and 4-7 beds toward east, south, west and north; 8 a hitching post; 9 a
- * mooring post; 10 a door leaf, and 11 a locked one; 12 a stair tile and 13 a ramp tile, rising north; 14 a shadow.
+ * mooring post; 10 a door leaf, and 11 a locked one; 12 a stair tile and 13 a ramp tile, rising north; 14 a shadow;
+ * 15 a wooden stair tile.
  */
 export function thingsSheet(): Picture {
   const frames = [
@@ -74,9 +69,10 @@ export function thingsSheet(): Picture {
       .box(19, 14, 2, 4, STONE[3])
       .box(14, 14, 4, 4, GOLD[2])
       .box(15, 15, 2, 2, INK),
-    stairTread,
+    stairTread(STONE),
     rampTile,
     softShadow,
+    stairTread(BROWN),
   ];
   return sheetOf(frames, frames.length);
 }

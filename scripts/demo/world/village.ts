@@ -1,5 +1,5 @@
 import { grow, type Rect } from "../../../src/world/geometry.ts";
-import { hens, sheep } from "../art/animals.ts";
+import { doves, hens, sheep } from "../art/animals.ts";
 import { mausoleum } from "../art/buildings.ts";
 import { DUNGEON_TILES } from "../art/interior.ts";
 import { steppingStones } from "../art/nature.ts";
@@ -12,6 +12,8 @@ import { rect, type Site } from "./site.ts";
 import { BUSHES, FLOWERS, TREES } from "./wilds.ts";
 
 const { barrel, crate, sack, hay, lamp } = props;
+// biome-ignore format: one line
+const DOVES = [[115, 116], [116, 117], [114, 118], [124, 123], [125, 122], [123, 114]];
 
 /** Whatever blocks keeps 12 m from the middle, and away from the corner at (128, 128) where four regions meet. */
 function laySquare(site: Site): void {
@@ -19,7 +21,7 @@ function laySquare(site: Site): void {
   const middle = rect(SQUARE.x, SQUARE.z, 0, 0);
   site.stamp(details, props.mosaic, SQUARE.x - 3, SQUARE.z - 3);
   site.place("square", SQUARE);
-  things.mark("area", "village", grow(middle, 36));
+  things.mark("area", "village", grow(middle, 36), { reachesUp: true });
   things.mark("spawn", "spawn", grow(middle, 1));
   site.reserve(grow(middle, 16));
   site.reserve(rect(120, 120, 28, 28));
@@ -40,6 +42,7 @@ function laySquare(site: Site): void {
   }
   for (const x of [82, 94, 148, 162]) for (const z of [116, 123]) site.put(lamp, x, z);
   for (const x of [97, 98, 99, 100, 101, 102, 107]) site.put(pick(BUSHES, hash(x, 0)), x, 115);
+  for (const [index, [x, z]] of DOVES.entries()) site.show(doves[index % 2], rect(x, z, 1, 1));
   site.stamp(details, props.picnic, 130, 129);
   site.put(TREES.cherry, 100, 112);
   site.put(TREES.cherry, 109, 111);
