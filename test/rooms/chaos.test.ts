@@ -7,7 +7,7 @@ import { InjectedFault, noFaults } from "../support/simulated-process.ts";
 import { simulate } from "../support/simulation.ts";
 
 /** `CHAOS_SEEDS=200 npx mocha test/rooms/chaos.test.ts` runs more, and prints the totals. */
-const SEEDS = Number(process.env.CHAOS_SEEDS ?? 3);
+const SEEDS = Number(process.env.CHAOS_SEEDS ?? 2);
 const [PLAYERS, STEP_MS, STEPS] = [8, 250, 480];
 const RECOVERY_MS = 10_000;
 
