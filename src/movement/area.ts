@@ -11,7 +11,7 @@ import { Doors } from "./doors.ts";
 import type { Gaits } from "./gait.ts";
 import { Movers } from "./movers.ts";
 import { stanceAt } from "./plan.ts";
-import { placedPlan, retimed, SWEEP_RADIUS } from "./plan-edits.ts";
+import { mayTouch, placedPlan, retimed, SWEEP_RADIUS } from "./plan-edits.ts";
 import { type RequestOptions, Requests } from "./requests.ts";
 import { leaveSeat } from "./seats.ts";
 import { type Territory, WHOLE_MAP } from "./territory.ts";
@@ -72,6 +72,7 @@ export class Area {
   /** Takes in a character from another area or from storage, as it was. The world may have changed meanwhile. */
   attach(character: Character): void {
     this.movers.characters.set(character.id, character);
+    character.isPlanClear = false;
     this.movers.advance(character, this.movers.now());
     this.freeFromWalls(character);
     this.requests.resume(character);
@@ -96,7 +97,7 @@ export class Area {
   tick(now: number): void {
     for (const character of this.movers.characters.values()) {
       this.movers.advance(character, now);
-      this.requests.renewSteering(character, now);
+      this.requests.keepSteering(character, now);
     }
   }
 
@@ -149,6 +150,7 @@ export class Area {
     const { movers } = this;
     if (!this.territory.isNear(surfaces[0].id, area)) return;
     for (const character of movers.characters.values()) {
+      character.isPlanClear &&= !mayTouch(character.plan, area);
       const stance = stanceAt(character.plan, character.sweptUntil);
       const surface = movers.terrain.surfaces[stance.surface];
       if (distanceToRect(stance, area) > 1 || !surfaces.includes(surface)) continue;

@@ -1,7 +1,7 @@
 import type { Rider } from "./gait.ts";
 import type { Goal } from "./goals.ts";
 import type { Ending } from "./outcome.ts";
-import type { Plan } from "./plan.ts";
+import { endTimeOf, type Plan } from "./plan.ts";
 import type { Steering } from "./steer.ts";
 
 export type Posture = "standing" | "sitting" | "lying" | "dead";
@@ -20,6 +20,10 @@ export interface Character extends Rider {
   readonly id: string;
   readonly name: string;
   plan: Plan;
+  /** When the plan ends. With this at hand, most ticks need not read the plan at all. */
+  planEndsAt: number;
+  /** The plan was made clear of the walls, and nothing along it has changed since, so it needs no sweep. */
+  isPlanClear: boolean;
   /** The ground covered until this time has been checked against the world. */
   sweptUntil: number;
   /** Counts the moves that were not walked, such as teleports, which a display must not blend. */
@@ -40,6 +44,8 @@ export const newCharacter = (id: string, name: string, plan: Plan): Character =>
   id,
   name,
   plan,
+  planEndsAt: endTimeOf(plan),
+  isPlanClear: false,
   sweptUntil: plan.start.time,
   jumps: 0,
   mount: undefined,

@@ -49,10 +49,9 @@ export class Movers extends EventEmitter<MoverEvents> {
 
   /** Checks the ground covered since the last call against the present world, and ends what is over. */
   advance(character: Character, now: number): void {
-    const { plan, sweptUntil, activity } = character;
-    const endTime = endTimeOf(plan);
+    const { plan, planEndsAt, sweptUntil, activity } = character;
     character.sweptUntil = now;
-    if (sweptUntil < endTime) {
+    if (!character.isPlanClear && sweptUntil < planEndsAt) {
       const contact = contactTime(this.terrain, MEDIA[this.gaitOf(character).medium], plan, sweptUntil, now);
       if (contact !== undefined) {
         this.halt(character, contact, { outcome: "blocked" });
@@ -60,9 +59,11 @@ export class Movers extends EventEmitter<MoverEvents> {
         return;
       }
     }
+    // No stretch outlasts its direction, so nothing ends before the plan does.
+    if (now < planEndsAt) return;
     if (activity?.kind === "steering" && now >= activity.expiresAt) {
       this.halt(character, now, { outcome: "stopped", reason: "expired" });
-    } else if (activity?.kind === "goal" && now >= endTime && !endsInUse(activity) && !endsInPortal(activity)) {
+    } else if (activity?.kind === "goal" && !endsInUse(activity) && !endsInPortal(activity)) {
       this.finish(character, activity.ending);
     }
   }
@@ -82,15 +83,17 @@ export class Movers extends EventEmitter<MoverEvents> {
     return takeOver(this.terrain, MEDIA[this.gaitOf(character).medium], character.plan, time);
   }
 
-  /** Starts serving a request, in place of the one that was being served. */
+  /** Starts serving a request, in place of the one that was being served. The plan must clear the present walls. */
   begin(character: Character, activity: Activity, plan: Plan): void {
     this.finish(character, { outcome: "replaced" });
     character.activity = activity;
+    character.isPlanClear = true;
     this.setPlan(character, plan, activity.id);
   }
 
   setPlan(character: Character, plan: Plan, requestId?: number): void {
     character.plan = plan;
+    character.planEndsAt = endTimeOf(plan);
     character.sweptUntil = Math.max(character.sweptUntil, plan.start.time);
     this.emit("planned", character, requestId);
   }

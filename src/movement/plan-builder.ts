@@ -40,7 +40,7 @@ export class PlanBuilder {
   /** A move that takes no time is dropped. */
   add(move: Move): void {
     const { end } = this;
-    const from = { x: end.x, z: end.z };
+    const from = this.segments.at(-1)?.to ?? { x: end.x, z: end.z };
     const to = roundPoint(move.to);
     const startSpeed = roundSpeed(move.startSpeed);
     const endSpeed = roundSpeed(move.endSpeed);

@@ -1,6 +1,6 @@
 import { isFree, type Medium } from "../world/cells.ts";
 import { BODY_RADIUS, fits, nudgeClear, sweep } from "../world/collision.ts";
-import { between, lerp } from "../world/geometry.ts";
+import { between, lerp, type Rect } from "../world/geometry.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
 import {
@@ -83,6 +83,13 @@ export function retimed(terrain: Terrain, plan: Plan, time: number, factor: numb
     });
   }
   return builder.build();
+}
+
+/** False only if the body keeps well away from these cells, on whichever surface, all through the plan. */
+export function mayTouch({ segments }: Plan, { x, z, width, depth }: Rect): boolean {
+  const meets = (a: number, b: number, first: number, cells: number): boolean =>
+    Math.max(a, b) >= first - BODY_RADIUS && Math.min(a, b) <= first + cells + BODY_RADIUS;
+  return segments.some(({ from, to }) => meets(from.x, to.x, x, width) && meets(from.z, to.z, z, depth));
 }
 
 /** Sweeps the ground covered between two times. Gives the last whole millisecond before the body touches anything. */

@@ -86,7 +86,7 @@ export class Requests {
     const { activity } = character;
     if (activity?.kind === "steering" && activity.id === id) {
       activity.expiresAt = now + DIRECTION_LIFE_MS;
-      this.renewSteering(character, now);
+      this.keepSteering(character, now);
       return;
     }
     const isValid = heading === undefined || Math.abs(heading) <= 2 * Math.PI;
@@ -125,8 +125,13 @@ export class Requests {
     movers.emit("ended", character, id, ARRIVED);
   }
 
+  /** What the tick does for held keys. */
+  keepSteering(character: Character, now: number): void {
+    if (character.planEndsAt - now <= RENEW_AT_MS) this.renewSteering(character, now);
+  }
+
   /** Adds the next stretch to the present one, on the same time axis and never past the direction's life. */
-  renewSteering(character: Character, now: number, plan = character.plan): void {
+  private renewSteering(character: Character, now: number, plan = character.plan): void {
     const { activity } = character;
     if (activity?.kind !== "steering") return;
     const until = Math.min(now + STRETCH_MS, activity.expiresAt);

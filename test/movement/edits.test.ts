@@ -35,6 +35,22 @@ describe("an edit to the world", () => {
     assert.equal(me.pose().y, 2);
   });
 
+  it("that only the edge of the body would graze still stops the walker", () => {
+    const { world, add } = arena(field());
+    const me = add({ x: 10, z: 10.2, surface: 0 });
+    const request = me.move({ x: 40, z: 10.2 });
+    world.setBlocked(at(30, 9), true);
+    assert.equal(me.finish(request), "blocked");
+  });
+
+  it("that was made while a walker was between two areas stops it in the next", () => {
+    const { world, area, me, request } = walking();
+    area.detach(me.character);
+    world.setBlocked(at(30, 10), true);
+    area.attach(me.character);
+    assert.equal(me.finish(request), "blocked");
+  });
+
   it("that blocks ground already covered, even since the last tick, changes nothing", () => {
     const { world, me, request, run } = walking();
     run(90);
