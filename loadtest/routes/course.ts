@@ -7,6 +7,8 @@ export interface Trip {
   readonly to: Point;
   /** In metres; it only sorts the trip as short or long. */
   readonly length: number;
+  /** The length of the best 8-way path, where the map comes with it. */
+  readonly best?: number;
 }
 
 /** A flat map, and what to ask of it. */

@@ -1,10 +1,25 @@
 const WARM_UP_MS = 150;
 const PASSES = 5;
+const TURNS = 3;
 
 export function microsecondsOf(work: () => unknown): number {
   const start = performance.now();
   work();
   return (performance.now() - start) * 1000;
+}
+
+/** This thread's CPU time, which other programs do not add to. Reading it takes too long for very short work. */
+export function cpuMicroseconds(): number {
+  // Linux brings a thread's figure up to date only every few milliseconds, or when asked for the process's.
+  process.cpuUsage();
+  const { user, system } = process.threadCpuUsage();
+  return user + system;
+}
+
+export function cpuMicrosecondsOf(work: () => unknown): number {
+  const start = cpuMicroseconds();
+  work();
+  return cpuMicroseconds() - start;
 }
 
 /** Microseconds for each item: the median of several passes over them all, after a warm-up. */
@@ -18,6 +33,20 @@ export function timeEach<T>(items: readonly T[], work: (item: T) => unknown): nu
       0.5,
     ),
   );
+}
+
+/**
+ * Microseconds for each way of doing each item, at its best. The ways take turns, so that a busy spell weighs on all
+ * alike, and each turn begins with an untimed pass that refills the caches.
+ */
+export function timeInTurns<T>(items: readonly T[], ways: readonly ((item: T) => unknown)[]): number[][] {
+  const turns = Array.from({ length: TURNS }, () =>
+    ways.map((work) => {
+      for (const item of items) work(item);
+      return items.map((item) => microsecondsOf(() => work(item)));
+    }),
+  );
+  return ways.map((_, way) => items.map((_, item) => Math.min(...turns.map((turn) => turn[way][item]))));
 }
 
 export const mean = (values: readonly number[]): number =>
