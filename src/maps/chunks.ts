@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
+import zlib, { constants } from "node:zlib";
 import { indexOf } from "../world/cells.ts";
 import { forEachCell, overlap, type Rect } from "../world/geometry.ts";
 
@@ -61,9 +61,9 @@ export function pack(chunk: Chunk): PackedChunk[] {
 
 function compress(gids: Uint32Array): PackedChunk["unpackGids"] {
   // A copy, because the result is a view of a larger buffer.
-  const bytes = new Uint8Array(zstdCompressSync(gids, { params: { [constants.ZSTD_c_compressionLevel]: 1 } }));
+  const bytes = new Uint8Array(zlib.zstdCompressSync(gids, { params: { [constants.ZSTD_c_compressionLevel]: 1 } }));
   const options = unpackingTo(gids.length);
-  return () => gidsIn(zstdDecompressSync(bytes, options));
+  return () => gidsIn(zlib.zstdDecompressSync(bytes, options));
 }
 
 /** The squares of a grid through the origin that an area touches. */

@@ -25,6 +25,7 @@ export interface ConnectOptions {
 
 /** Logs in, loads the world and joins it. The server chooses the room. */
 export async function connect(url: string, options: ConnectOptions = {}): Promise<Player> {
+  if (!("withResolvers" in Promise)) throw new Error("Footfall needs Node 24 or later, or a browser of 2024 or later.");
   const { prediction = "document" in globalThis, progress, rejoinMs = 30_000 } = options;
   const server = new URL(url.replace(/^ws/, "http"));
   if (!server.pathname.endsWith("/")) server.pathname += "/";

@@ -1,6 +1,8 @@
 export type { Posture } from "../movement/character.ts";
-export type { Outcome, Reason } from "../movement/outcome.ts";
+export type { Gait, Gaits } from "../movement/gait.ts";
+export type { Ending, Outcome, Reason } from "../movement/outcome.ts";
 export type { Pose } from "../movement/plan.ts";
+export type { ActionInfo, RoomFile } from "../protocol/messages.ts";
 export {
   type ActionResult,
   type ActionUse,
@@ -11,6 +13,7 @@ export {
 export * from "../protocol/scenery.ts";
 export { Cell, cellAt, type Grid } from "../world/cells.ts";
 export type { Edit } from "../world/edits.ts";
+export type { Excerpt } from "../world/excerpt.ts";
 export * from "../world/geometry.ts";
 export { heightAt } from "../world/heights.ts";
 export type * from "../world/surface.ts";

@@ -1,6 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import type { Database } from "../storage/database.ts";
 import { migrate } from "../storage/migrations.ts";
 import { SqliteThread } from "../storage/sqlite-thread.ts";
@@ -33,6 +32,7 @@ async function claimFolder(folder: string, cleanup: AsyncDisposableStack): Promi
   await mkdir(folder, { recursive: true });
   // It holds the secret that signs tokens.
   await writeFile(file, "", { flag: "a", mode: 0o600 });
+  const { DatabaseSync } = await import("node:sqlite");
   const lock = cleanup.use(new DatabaseSync(join(folder, "lock")));
   try {
     lock.exec("BEGIN EXCLUSIVE");

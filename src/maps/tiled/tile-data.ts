@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { gunzipSync, inflateSync, zstdDecompressSync } from "node:zlib";
+import zlib from "node:zlib";
 import type { Rect } from "../../world/geometry.ts";
 import {
   discard,
@@ -16,7 +16,7 @@ import { MapError, messageOf, quote, type Source } from "../map-error.ts";
 import type { LayerDocument } from "./documents.ts";
 import { GID_MASK } from "./tilesets.ts";
 
-const DECOMPRESS = { zlib: inflateSync, gzip: gunzipSync, zstd: zstdDecompressSync };
+const DECOMPRESS = { zlib: zlib.inflateSync, gzip: zlib.gunzipSync, zstd: zlib.zstdDecompressSync };
 
 /** Reads the tiles of `area` from any of the forms that Tiled saves them in, and leaves out what is empty. */
 export function readChunks(source: Source, layer: LayerDocument, area: Rect, data: string | unknown[]): PackedChunk[] {
