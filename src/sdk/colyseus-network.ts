@@ -9,12 +9,15 @@ import { Servers } from "./servers.ts";
 
 /** A frozen process accepts connections and never answers. */
 const CONNECT_MS = 3000;
+/** But a busy one is only slow, and a client that kept giving up on it at the same point would never get in. */
+const MAX_CONNECT_MS = 12_000;
 
 /** The real network: HTTP for seats and maps, and a WebSocket to each room. */
 export class ColyseusNetwork implements Network {
   private readonly options: JoinOptions;
   private readonly clock: Clock;
   private readonly servers: Servers;
+  private connectMs = CONNECT_MS;
 
   constructor(server: URL, options: JoinOptions, clock: Clock) {
     this.servers = new Servers(server, clock);
@@ -26,7 +29,7 @@ export class ColyseusNetwork implements Network {
   async join(resumes: number | undefined): Promise<Link> {
     const body = JSON.stringify({ ...this.options, resumes });
     const request = { method: "POST", headers: { "content-type": "application/json" }, body };
-    const response = await this.servers.fetch("matchmake/join/region", request, CONNECT_MS);
+    const response = await this.servers.fetch("matchmake/join/region", request, this.connectMs);
     if (response.ok) return this.enter(await response.json());
     const {
       error = `The server answered ${response.status}.`,
@@ -49,14 +52,16 @@ export class ColyseusNetwork implements Network {
   private link(joining: Promise<Room<unknown, RegionState>>): Promise<Link> {
     return new Promise((resolve, reject) => {
       let isLate = false;
-      const cancel = this.clock.at(this.clock.now() + CONNECT_MS, () => {
+      const cancel = this.clock.at(this.clock.now() + this.connectMs, () => {
         isLate = true;
+        this.connectMs = Math.min(2 * this.connectMs, MAX_CONNECT_MS);
         reject(new Error("The server did not answer in time."));
       });
       const accept = (room: Room<unknown, RegionState>): void => {
         const link = new RoomLink(room, this.clock);
-        if (isLate) void link.close(Close.abandoned);
-        else resolve(link);
+        if (isLate) return void link.close(Close.abandoned);
+        this.connectMs = CONNECT_MS;
+        resolve(link);
       };
       joining.then(accept, reject).finally(cancel);
     });
