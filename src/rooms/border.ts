@@ -11,8 +11,11 @@ import type { Roster } from "./roster.ts";
 const HANDOVER_DEPTH_M = 4;
 /** And here at the latest, even if its player has not got through to the next room yet. */
 export const MAX_DEPTH_M = 8;
-/** Connecting takes about four round trips. */
-const LOOK_AHEAD_MS = 2500;
+/**
+ * How long a player has to connect, which takes about four round trips, before the character is at the greatest
+ * depth. Any earlier, and many connections would be made for crossings that never happen.
+ */
+const LOOK_AHEAD_MS = 2000;
 const LOOK_STEP_MS = 250;
 /** A character is not passed on while its player may still be on the way to this room. */
 const SETTLE_MS = 3000;
@@ -109,12 +112,15 @@ export class Border {
       if (owner !== this.room.tract) this.invitations.want(resident, owner);
     }
     let owner = this.room.tract;
-    const reach = (area.movers.gaitOf(resident).sprintSpeed * LOOK_AHEAD_MS) / 1000;
-    if (this.room.neighbours.every((tract) => map.tracts.distanceTo(tract, stance) > reach)) return;
+    const { sprintSpeed } = area.movers.gaitOf(resident);
+    const reach = (sprintSpeed * LOOK_AHEAD_MS) / 1000 - MAX_DEPTH_M;
+    if (this.room.neighbours.every((tract) => map.tracts.distanceTo(tract, stance) > Math.max(reach, 0))) return;
+    const until =
+      stance.time + Math.max(LOOK_STEP_MS, LOOK_AHEAD_MS - ((MAX_DEPTH_M - HANDOVER_DEPTH_M) / sprintSpeed) * 1000);
     // Held keys are taken to stay held beyond the approved stretch.
     const last = stanceAt(plan, endTime - 1);
     const coasting = activity?.kind === "steering" ? last.speed / 1000 : 0;
-    for (let time = stance.time; time <= stance.time + LOOK_AHEAD_MS; time += LOOK_STEP_MS) {
+    for (let time = stance.time; time <= until; time += LOOK_STEP_MS) {
       const spot =
         time < endTime ? stanceAt(plan, time) : { ...last, ...ahead(last, last.heading, coasting * (time - endTime)) };
       if (map.tracts.distanceTo(owner, spot) < HANDOVER_DEPTH_M) continue;

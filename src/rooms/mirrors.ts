@@ -13,8 +13,8 @@ import type { Roster } from "./roster.ts";
 /** Everyone within this many metres is visible. */
 export const SIGHT_M = 32;
 /** A watcher may be well past its own room's border, and both move between two ticks. */
-const SHARE_M = SIGHT_M + MAX_DEPTH_M + 2;
-const UNSHARE_M = SHARE_M + 4;
+const SHARE_M = SIGHT_M + MAX_DEPTH_M;
+const UNSHARE_M = SHARE_M + 2;
 /** Everything is sent again this often, so a lost message does no lasting harm. */
 const RESEND_MS = 2000;
 /** A mirror that has not been sent again for this long has lost its room. */

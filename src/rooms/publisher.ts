@@ -34,10 +34,10 @@ export class Publisher {
   }
 
   show(id: string, view: CharacterView): void {
-    const state = this.state.characters.get(id);
+    const [state, shown] = [this.state.characters.get(id), this.views.get(id)];
     this.views.set(id, view);
-    if (view.isPlayer) this.playerIds.add(id);
-    if (state) Object.assign(state, view);
+    if (view.isPlayer && !shown) this.playerIds.add(id);
+    if (state && shown) copyChanges(shown, view, state);
     else this.state.characters.set(id, new CharacterState(view));
   }
 
@@ -119,5 +119,13 @@ export class Publisher {
     const horizon = time + Math.max(SHOWN_PLAN_MS, this.room.game.poseRefreshMs + SPARE_PLAN_MS);
     const shown = encodePlan(planUntil(planSince(plan, time), horizon), { x, z, time });
     return { x, y: pose.y, z, floor: pose.floor, heading: pose.heading, time, plan: shown };
+  }
+}
+
+/** Most of a view stays as it was, and comparing is far cheaper than a schema's setters. */
+function copyChanges(shown: CharacterView, view: CharacterView, state: CharacterState): void {
+  for (const name in view) {
+    const field = name as keyof CharacterView;
+    if (view[field] !== shown[field]) state[field] = view[field] as never;
   }
 }

@@ -4,10 +4,11 @@ import { type ClientMessages, Close, MAX_MESSAGES_PER_SECOND } from "../protocol
 import type { RegionState } from "../protocol/state.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Admission } from "./calls.ts";
+import { dropOnBadFrame } from "./frame-guard.ts";
+import { FrameWriter } from "./frame-writer.ts";
 import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Region } from "./region.ts";
 import type { Shell } from "./room-context.ts";
-import { dropOnBadFrame, FrameCopier } from "./safe-socket.ts";
 import type { Peer, Session } from "./sessions.ts";
 
 // The default holds the state of about a hundred characters. Pages that are never written cost no memory.
@@ -49,7 +50,7 @@ export class RegionRoom extends Room<{ state: RegionState }> {
   private region!: Region;
   private options!: RegionRoomOptions;
   private readonly sessions = new WeakMap<Client, Session>();
-  private readonly frames = new FrameCopier();
+  private readonly frames = new FrameWriter();
 
   run(region: Region, options: RegionRoomOptions): void {
     this.options = options;
@@ -62,7 +63,7 @@ export class RegionRoom extends Room<{ state: RegionState }> {
   }
 
   override onJoin(client: Client, admission: Admission): void {
-    this.frames.protect(client);
+    this.frames.takeOver(client);
     dropOnBadFrame(client, Close.misbehaved);
     const peer: Peer = { send: (type, message) => client.send(type, message), close: (code) => client.leave(code) };
     this.sessions.set(client, this.region.join(admission, peer));

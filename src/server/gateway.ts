@@ -11,6 +11,9 @@ const MAX_FRAME_BYTES = 2048;
 /** How long clients get to take in that the server is stopping. */
 const GOODBYE_MS = 1000;
 
+/** Two unanswered pings end a connection. Clients watch for silence themselves, so these can be rare. */
+const PING_INTERVAL_MS = 10_000;
+
 const unavailable =
   (state: string): RequestListener =>
   (_, response) =>
@@ -22,6 +25,7 @@ export class Gateway {
   readonly transport = new WebSocketTransport({
     server: this.http,
     maxPayload: MAX_FRAME_BYTES,
+    pingInterval: PING_INTERVAL_MS,
     // Colyseus parses the address outside any try, so one that is not a path could end the process.
     verifyClient: ({ req }: { req: IncomingMessage }) => req.url?.startsWith("/") === true,
   });
