@@ -28,7 +28,7 @@ interface ServeFlags {
 export function serveCommand(page?: RequestHandler): Command {
   return new Command("serve")
     .summary("serve a world and its page")
-    .description("Serve a world, the page that plays it, /monitor, /healthz and /metrics.")
+    .description("Serve a world, the page that plays it, /ops, /monitor, /healthz and /metrics.")
     .argument("[map]", "a Tiled map or .world, a Moving AI .map, or a folder of maps; without it, the demo")
     .option("--port <number>", "the port to listen on; 0 takes any free one", numberUpTo(65_535), 2567)
     .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
@@ -41,7 +41,7 @@ export function serveCommand(page?: RequestHandler): Command {
       "after",
       `
 Environment:
-  FOOTFALL_MONITOR_PASSWORD  for /monitor and /metrics; else one is generated and printed
+  FOOTFALL_MONITOR_PASSWORD  for /ops, /monitor and /metrics; else one is generated and printed
   FOOTFALL_SECRET            signs tokens, 32 characters or more; else one is generated and stored
   DATABASE_URL               PostgreSQL, in place of SQLite in --data
   REDIS_URL                  with DATABASE_URL, makes this process one of a cluster
@@ -82,6 +82,7 @@ async function serve(
   const password = process.env.FOOTFALL_MONITOR_PASSWORD ? "as set" : server.monitorPassword;
   console.log(`Footfall is running at ${server.url}`);
   console.log(`Monitor: ${server.url}/monitor (any user name; password ${password})`);
+  console.log(`Operator's page: ${server.url}/ops (the same password)`);
 }
 
 function numberUpTo(max: number): (text: string) => number {

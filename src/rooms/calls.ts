@@ -1,6 +1,7 @@
 import type { Passage } from "../movement/area.ts";
 import type { Plan } from "../movement/plan.ts";
 import type { ActionResult, QueuePlace, SeatReservation } from "../protocol/messages.ts";
+import type { TrailEntry } from "../protocol/operations.ts";
 import type { CharacterView } from "../protocol/state.ts";
 import type { DoorState } from "../world/things.ts";
 import type { Location } from "./atlas.ts";
@@ -48,6 +49,7 @@ export interface Blow {
 /** Run by whichever room owns the character. */
 export interface Commands {
   describe(resident: Resident, none: null): CharacterSummary;
+  trail(resident: Resident, none: null): TrailEntry[];
   send(resident: Resident, message: { type: string; payload?: unknown }): void;
   moveTo(resident: Resident, order: { to: Destination; sprint?: boolean }): void;
   teleport(resident: Resident, to: Destination): Promise<void>;

@@ -17,7 +17,7 @@ export interface RegionRoomOptions {
   readonly tickMs: number;
   /** Where clients reach this process, if not where they logged in. */
   readonly publicAddress: string | undefined;
-  readonly onTick: (durationMs: number) => void;
+  readonly onTick: (durationMs: number, region: Region, roomId: string) => void;
   readonly onError: (error: unknown) => void;
 }
 
@@ -94,6 +94,6 @@ export class RegionRoom extends Room<{ state: RegionState }> {
   private tick(): void {
     const startedAt = performance.now();
     this.region.tick();
-    this.options.onTick(performance.now() - startedAt);
+    this.options.onTick(performance.now() - startedAt, this.region, this.roomId);
   }
 }

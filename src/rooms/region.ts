@@ -20,6 +20,7 @@ import type { Game, RoomContext, Services, Shell } from "./room-context.ts";
 import { Roster } from "./roster.ts";
 import { type Peer, type Request, type Session, Sessions } from "./sessions.ts";
 import { DOOR_ANSWER_MS, territoryOf } from "./territory.ts";
+import { keepTrails, noteRequest } from "./trail.ts";
 
 /** Keeps a world that is edited all the time from multiplying the patches. */
 const EARLY_PATCH_INTERVAL_MS = 100;
@@ -106,11 +107,15 @@ export class Region {
     this.room = room;
     this.usedAt = room.clock.now();
     this.roster = new Roster(room).on("arrived", ({ id }) => services.queue.arrived(id));
+    keepTrails(room, this.roster);
     this.publisher = new Publisher(room, this.roster);
     this.mirrors = new Mirrors(room, this.roster, this.publisher);
     this.sessions = new Sessions(room, this.roster, {
       attached: (resident) => this.herald.welcome(resident),
-      request: (resident, request) => this.handle(resident, request),
+      request: (resident, request) => {
+        noteRequest(resident, request, room.clock.now());
+        this.handle(resident, request);
+      },
     });
     this.herald = new Herald(room, this.roster, this.sessions);
     this.invitations = new Invitations(room, this.roster, this.sessions);

@@ -4,6 +4,7 @@ import type { ServerMessages } from "../protocol/messages.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Attempt } from "./game/actions.ts";
 import type { Fields } from "./game/definition.ts";
+import type { Trail } from "./trail.ts";
 
 type NoticeType = "outcome" | "acted" | "message";
 export type Notice = { [Type in NoticeType]: [type: Type, message: ServerMessages[Type]] }[NoticeType];
@@ -48,4 +49,6 @@ export interface Resident extends Character {
   areas: readonly string[];
   /** Spreads characters' thinking over the ticks. */
   readonly turn: number;
+  /** For operators. It is not saved. */
+  readonly trail: Trail;
 }

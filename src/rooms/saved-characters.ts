@@ -89,6 +89,7 @@ export function restore({ atlas, gaits, fields }: Game, { id, epoch, record, at,
     lastOutcome: undefined,
     inside: [],
     areas: [],
+    trail: [],
     turn: [...id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0),
   };
 }

@@ -10,6 +10,7 @@ export {
   type RoomInfo,
   type TimedPose,
 } from "../protocol/messages.ts";
+export type * as Ops from "../protocol/operations.ts";
 export * from "../protocol/scenery.ts";
 export { Cell, cellAt, type Grid } from "../world/cells.ts";
 export type { Edit } from "../world/edits.ts";

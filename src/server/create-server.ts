@@ -5,7 +5,7 @@ import { refusalOf } from "../rooms/access.ts";
 import { Atlas } from "../rooms/atlas.ts";
 import { ClusterNode, type NodeOptions } from "../rooms/cluster-node.ts";
 import type { Fields, GameApi } from "../rooms/game/definition.ts";
-import { openRoom } from "../rooms/region-room.ts";
+import { openRoom, type RegionRoomOptions } from "../rooms/region-room.ts";
 import { systemClock } from "../sdk/system-clock.ts";
 import { Store } from "../storage/store.ts";
 import { startColyseus } from "./colyseus.ts";
@@ -16,6 +16,8 @@ import { createApp } from "./http-app.ts";
 import { loginRoutes } from "./login-routes.ts";
 import { hashOf, mapHash, mapRoutes, rulebookOf } from "./map-routes.ts";
 import { createMetrics } from "./metrics.ts";
+import { CensusTaker } from "./ops/census.ts";
+import { operatorRoutes } from "./ops/routes.ts";
 import { type ServerOptions, type Settings, settingsFrom } from "./options.ts";
 import { SearchPool } from "./search-pool.ts";
 import { spawner } from "./spawner.ts";
@@ -104,7 +106,12 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     onHandover: metrics.onHandover,
     onRejected: ({ id }, { reason }) => log.warn({ character: id, reason }, "request rejected"),
   };
-  const roomOptions = { tickMs: settings.tickMs, publicAddress, onTick: metrics.onTick, onError };
+  const census = new CensusTaker(() => node.host, bus, publicAddress ?? new URL(address.url).host);
+  const onTick: RegionRoomOptions["onTick"] = (durationMs, region, roomId) => {
+    metrics.onTick(durationMs);
+    census.noteTick(region, roomId, durationMs);
+  };
+  const roomOptions = { tickMs: settings.tickMs, publicAddress, onTick, onError };
   const node: ClusterNode = new ClusterNode({
     game,
     store,
@@ -129,7 +136,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   cleanup.defer(async () => {
     if (!(await node.stop(settings.stopWithinMs))) log.error("stopped before everything was saved");
   });
-  await Promise.all([node.start(), workers.ready()]);
+  await Promise.all([node.start(), workers.ready(), census.listen(cleanup)]);
 
   const login = loginRoutes({
     ...settings,
@@ -143,7 +150,8 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const own = Router();
   settings.routes?.(own, api);
   const routes = [login, mapRoutes(atlas, rulebook), own];
-  gateway.serve(createApp({ ...settings, routes, monitorPassword, metrics: metrics.registry, log }));
+  const operatorApi = operatorRoutes(node, census, log);
+  gateway.serve(createApp({ ...settings, routes, operatorApi, monitorPassword, metrics: metrics.registry, log }));
   cleanup.defer(() => gateway.turnAway());
   return { ...address, world: worlds[0], worlds, monitorPassword, ...api };
 }

@@ -12,6 +12,7 @@ const BUILT_PAGE = fileURLToPath(new URL("../../dist/page", import.meta.url));
 
 export interface AppParts {
   readonly routes: readonly Router[];
+  readonly operatorApi: Router;
   readonly page?: string | RequestHandler;
   readonly allowedOrigins: readonly string[];
   readonly trustProxy: number;
@@ -36,17 +37,25 @@ export function createApp(parts: AppParts): Express {
     response.type(metrics.contentType).send(await metrics.metrics()),
   );
   app.use("/monitor", operatorsOnly, refuseForeignCalls, monitor());
+  app.use("/ops", operatorsOnly, confine, compression(), express.static(`${BUILT_PAGE}/ops`));
+  app.use("/ops/api", parts.operatorApi);
   // The Colyseus SDK asks for credentials on every request, though none are used.
   if (parts.allowedOrigins.length > 0)
     app.use(cors({ origin: [...parts.allowedOrigins], credentials: true, maxAge: 86_400 }));
   app.use(...routes);
   app.use(compression());
-  // Vite puts a hash of the content in each of these names.
-  if (page === BUILT_PAGE) app.use("/assets", express.static(`${page}/assets`, { maxAge: "1y", immutable: true }));
+  // Vite puts a hash of the content in each of these names. The operator's page needs them beside any game's page.
+  app.use("/assets", express.static(`${BUILT_PAGE}/assets`, { maxAge: "1y", immutable: true }));
   app.use(typeof page === "string" ? express.static(page) : page);
   app.get("/", (_, response) => response.status(404).type("text").send("There is no page here. Run `npm run build`."));
   return app.use(onError);
 }
+
+/** No other site may frame the operator's page to steal a click, and no shared cache may keep what it reads. */
+const confine: RequestHandler = (_request, response, next) => {
+  response.set("content-security-policy", "script-src 'self'; frame-ancestors 'none'").set("cache-control", "no-store");
+  next();
+};
 
 /**
  * The monitor calls room methods on a GET, and a browser would add the password to one that another site set up.

@@ -56,7 +56,7 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
   readonly stopWithinMs?: number;
   /** Signs tokens. By default FOOTFALL_SECRET, else one that is generated and stored. */
   readonly secret?: string;
-  /** Guards `/monitor` and `/metrics`. By default FOOTFALL_MONITOR_PASSWORD, else a generated one. */
+  /** Guards `/ops`, `/monitor` and `/metrics`. By default FOOTFALL_MONITOR_PASSWORD, else a generated one. */
   readonly monitorPassword?: string;
   /** Overrides the map's spawn. */
   readonly spawn?: Point;

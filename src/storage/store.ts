@@ -132,6 +132,16 @@ export class Store {
     await this.db.query(sql, [id, Number(isBanned)]);
   }
 
+  /** By name. One who was banned before ever playing has only an id. */
+  async banned(limit: number): Promise<{ id: string; name: string }[]> {
+    const rows = await this.db.query<{ id: string; record: string | null }>(
+      `SELECT access.id AS id, record FROM access LEFT JOIN characters ON characters.id = access.id
+       WHERE banned = 1 ORDER BY search_name, access.id LIMIT $1`,
+      [limit],
+    );
+    return rows.map(({ id, record }) => ({ id, name: record === null ? id : JSON.parse(record).name }));
+  }
+
   async character(id: string): Promise<CharacterRow | undefined> {
     const [row] = await this.db.query<{ epoch: number; process: string | null; room: string | null; record: string }>(
       `SELECT epoch, processes.id AS process, room, record

@@ -8,6 +8,7 @@ import type { Resident } from "../resident.ts";
 import type { RoomContext } from "../room-context.ts";
 import type { Roster } from "../roster.ts";
 import type { Sessions } from "../sessions.ts";
+import { noteResult, readTrail } from "../trail.ts";
 import { Actions } from "./actions.ts";
 import { type Backstage, ResidentActor } from "./actor.ts";
 import { AreaWatch } from "./area-watch.ts";
@@ -50,7 +51,10 @@ export class Gameplay {
       crowd,
       actorOf: (resident) => this.actorOf(resident),
       roomOf: (id) => mirrors.roomOf(id),
-      answer: (resident, id, result) => herald.notify(resident, ["acted", { id, ...result }]),
+      answer: (resident, id, result) => {
+        noteResult(resident, result, room.clock.now());
+        herald.notify(resident, ["acted", { id, ...result }]);
+      },
     });
     this.stage = {
       room,
@@ -142,6 +146,7 @@ export class Gameplay {
           fields,
         };
       },
+      trail: (resident) => readTrail(resident, this.room.clock.now()),
       send: (resident, { type, payload }) => actor(resident).send(type, payload),
       moveTo: (resident, { to, sprint }) => actor(resident).moveTo(to, { sprint }),
       teleport: (resident, to) => actor(resident).teleport(to),
