@@ -2,7 +2,7 @@ import type { Character } from "./fields.ts";
 
 type Errand = ({ readonly place: string } | { readonly thing: string }) & { readonly staySeconds: number };
 
-/** Each villager's round, by id. The kitchen is behind a door that closes by itself. */
+/** Each villager's round, by name. The kitchen is behind a door that closes by itself. */
 export const ROUNDS: Readonly<Record<string, readonly Errand[]>> = {
   Maud: [
     { thing: "inn-chair-6", staySeconds: 25 },

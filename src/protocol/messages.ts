@@ -44,6 +44,7 @@ export type ActionResult =
 /** What a client needs to know to show an action. */
 export interface ActionInfo {
   readonly range?: number;
+  readonly chases?: boolean;
   readonly cooldownMs?: number;
   readonly durationMs?: number;
 }

@@ -46,6 +46,13 @@ export interface Blow {
   readonly plan: Plan;
 }
 
+/** How a player's action ended. */
+export interface Verdict {
+  readonly id: number;
+  readonly login: number;
+  readonly result: ActionResult;
+}
+
 /** Run by whichever room owns the character. */
 export interface Commands {
   describe(resident: Resident, none: null): CharacterSummary;
@@ -54,9 +61,11 @@ export interface Commands {
   moveTo(resident: Resident, order: { to: Destination; sprint?: boolean }): void;
   teleport(resident: Resident, to: Destination): Promise<void>;
   setSpeed(resident: Resident, factor: number): void;
-  update(resident: Resident, changes: Fields): void;
+  /** False, with nothing changed, while a transaction holds one of the fields. */
+  update(resident: Resident, changes: Fields): boolean;
   kick(resident: Resident, why: { reason?: string }): void;
   judge(resident: Resident, blow: Blow): Promise<ActionResult>;
+  answer(resident: Resident, verdict: Verdict): void;
   pledge(resident: Resident, proposal: Proposal): Promise<Pledge | undefined>;
   settle(resident: Resident, news: { transaction: string; isSaved: boolean }): Promise<void>;
 }

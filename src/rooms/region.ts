@@ -111,7 +111,10 @@ export class Region {
     this.publisher = new Publisher(room, this.roster);
     this.mirrors = new Mirrors(room, this.roster, this.publisher);
     this.sessions = new Sessions(room, this.roster, {
-      attached: (resident) => this.herald.welcome(resident),
+      attached: (resident) => {
+        this.herald.welcome(resident);
+        this.gameplay.greet(resident);
+      },
       request: (resident, request) => {
         noteRequest(resident, request, room.clock.now());
         this.handle(resident, request);

@@ -184,7 +184,9 @@ export class Sessions {
     resident.resumableFrom = resumes ?? resident.login;
     this.dismissOlder(resident);
     this.interrupt(resident);
-    Object.assign(resident, { wantsProgress: progress, lastRequestId: undefined, lastActionId: 0, backlog: [] });
+    // The game's messages have waited for this. Answers are to requests that ended with the last connection.
+    const backlog = resident.backlog.filter(({ notice }) => notice[0] === "message");
+    Object.assign(resident, { wantsProgress: progress, lastRequestId: undefined, lastActionId: 0, backlog });
     session.login = resident.login;
     this.byId.set(id, session);
     this.attach(resident);
@@ -203,6 +205,8 @@ export class Sessions {
     const { movers, requests } = this.room.area;
     const now = movers.now();
     movers.advance(resident, now);
+    // The player's own chase ends with the connection, as a walk does.
+    if (resident.chase?.action?.id !== undefined) resident.chase = undefined;
     if (resident.activity || resident.waiting) requests.halt(resident, now, { outcome: "disconnected" });
   }
 

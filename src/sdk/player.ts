@@ -2,20 +2,13 @@ import { EventEmitter } from "eventemitter3";
 import type { Clock } from "../movement/clock.ts";
 import type { Target } from "../movement/goals.ts";
 import type { Pose } from "../movement/plan.ts";
-import {
-  type ActionResult,
-  type ActionUse,
-  type ClientMessages,
-  type Identity,
-  MAX_ID_LENGTH,
-  MAX_INPUT_BYTES,
-  type RoomInfo,
-  type TimedPose,
-} from "../protocol/messages.ts";
+import type { ActionResult, ActionUse, ClientMessages, Identity, RoomInfo, TimedPose } from "../protocol/messages.ts";
 import { contains, distance, type Point } from "../world/geometry.ts";
 import type { Position } from "../world/surface.ts";
-import type { Terrain } from "../world/terrain.ts";
+import type { Change, Terrain } from "../world/terrain.ts";
 import type { Door, Thing } from "../world/things.ts";
+import { Actions, refusal } from "./actions.ts";
+import { asId } from "./as-id.ts";
 import { Connection, type DisconnectReason, type RoomMessages } from "./connection.ts";
 import type { Character } from "./display/character.ts";
 import { OwnCharacter } from "./display/own-character.ts";
@@ -94,12 +87,13 @@ export class Player extends EventEmitter<PlayerEvents> {
   private readonly own: OwnCharacter;
   private readonly outbox: Outbox;
   private readonly helm: Helm;
+  private readonly attempts: Actions;
   private readonly welcomed = Promise.withResolvers<void>();
   private readonly clockSet = Promise.withResolvers<void>();
   /** Listeners hear of a new room once its first plan is in, so that what they read is all of a piece. */
   private afterWelcome: (() => void) | undefined;
-  private readonly openActions = new Map<number, (result: ActionResult) => void>();
-  private lastActionId = 0;
+  /** What the game says on joining waits until whoever awaits `ready` has had the chance to listen. */
+  private earlyMessages: PlayerEvents["message"][] | undefined = [];
   private status: "joining" | "playing" | "reconnecting" | "ended" = "joining";
   private traffic = { since: 0, bytes: 0, perSecond: 0 };
 
@@ -113,11 +107,11 @@ export class Player extends EventEmitter<PlayerEvents> {
       this.own.onOutcome(id, result.outcome === "rejected" || result.outcome === "busy");
       this.outbox.settle(id, result);
     },
-    acted: ({ id, ...result }) => {
-      this.openActions.get(id)?.(result);
-      this.openActions.delete(id);
+    acted: ({ id, ...result }) => this.attempts.settle(id, result),
+    message: ({ type, payload }) => {
+      if (this.earlyMessages) this.earlyMessages.push([type, payload]);
+      else this.emit("message", type, payload);
     },
-    message: ({ type, payload }) => this.emit("message", type, payload),
     progress: (pose) => this.emit("progress", pose),
     pong: (pong) => {
       this.serverClock.onPong(pong);
@@ -144,6 +138,8 @@ export class Player extends EventEmitter<PlayerEvents> {
       },
       repeat: (id, steering) => this.connection.request("steer", { id, ...steering }),
     });
+    const { replica, own, outbox } = this;
+    this.attempts = new Actions({ replica, own, outbox, send: (request) => this.connection.request("act", request) });
     this.connection = new Connection(network, clock, rejoinMs, {
       queued: (place) => this.emit("queued", place),
       linked: () => {
@@ -157,6 +153,10 @@ export class Player extends EventEmitter<PlayerEvents> {
       ended: (reason, cause) => this.onEnded(reason, cause),
     });
     this.connection.start();
+    this.ready.then(
+      () => clock.at(clock.now(), () => this.passOnEarlyMessages()),
+      () => {},
+    );
   }
 
   /** The room that has the character. */
@@ -264,21 +264,11 @@ export class Player extends EventEmitter<PlayerEvents> {
   }
 
   /** Does one of the game's actions. One that chases its target is interrupted by any movement request. */
-  act(action: string, { target, input, signal }: ActionUse & Pick<MoveOptions, "signal"> = {}): Promise<ActionResult> {
-    const refuse = (reason: string): Promise<ActionResult> => Promise.resolve({ done: false, reason });
-    const json = JSON.stringify(input);
-    if (this.status !== "playing") return refuse("disconnected");
-    if (signal?.aborted) return refuse("interrupted");
-    if (new TextEncoder().encode(json).length > MAX_INPUT_BYTES) return refuse("invalid-input");
-    if (!this.outbox.spend()) return refuse("too-soon");
-    const id = ++this.lastActionId;
-    const range = this.replica.actions[action]?.range;
-    const other = this.replica.others.get(target ?? "");
-    const isInRange = range === undefined || (other && distance(this.pose(), other.pose()) <= range);
-    if (isInRange) this.own.beginAction(action, other?.id ?? "");
-    const use = { ...(target !== undefined && { target: asId(target) }), ...(json && { input: JSON.parse(json) }) };
-    this.connection.request("act", { id, action: asId(action), ...use });
-    return this.stopOnAbort(new Promise((resolve) => this.openActions.set(id, resolve)), signal);
+  act(action: string, { signal, ...use }: ActionUse & Pick<MoveOptions, "signal"> = {}): Promise<ActionResult> {
+    if (this.status !== "playing") return refusal("disconnected");
+    if (signal?.aborted) return refusal("interrupted");
+    const result = this.attempts.submit(action, use);
+    return this.stopOnAbort(result, this.replica.actions[action]?.chases ? signal : undefined);
   }
 
   diagnostics(): Diagnostics {
@@ -324,6 +314,16 @@ export class Player extends EventEmitter<PlayerEvents> {
     this.own.onInput(message.id, input);
   }
 
+  private passOnEarlyMessages(): void {
+    const messages = this.earlyMessages ?? [];
+    this.earlyMessages = undefined;
+    for (const message of messages) this.emit("message", ...message);
+  }
+
+  private readonly onEdit = ({ edit }: Change): void => {
+    if (edit.kind === "door") this.emit("door", this.terrain.door(edit.id));
+  };
+
   private onState(view: RoomView, worldChanged: boolean): void {
     this.replica.update(view, this.connection.views, worldChanged);
     if (view !== this.replica.view) return;
@@ -339,9 +339,8 @@ export class Player extends EventEmitter<PlayerEvents> {
     const wasReconnecting = this.status === "reconnecting";
     this.status = "playing";
     if (mapChanged || wasReconnecting) this.own.startAfresh();
-    view.terrain.on("changed", ({ edit }) => {
-      if (edit.kind === "door" && view === this.replica.view) this.emit("door", view.terrain.door(edit.id));
-    });
+    this.replica.view?.terrain.off("changed", this.onEdit);
+    view.terrain.on("changed", this.onEdit);
     this.replica.enter(view, this.connection.views);
     this.onState(view, false);
     this.afterWelcome = () => {
@@ -355,8 +354,9 @@ export class Player extends EventEmitter<PlayerEvents> {
 
   private onInterrupted(reason: DisconnectReason): void {
     this.status = "reconnecting";
+    this.serverClock.stop();
     this.outbox.pause();
-    this.endActions();
+    this.attempts.endAll();
     this.own.onInterrupted();
     this.emit("reconnecting", { reason });
   }
@@ -364,8 +364,9 @@ export class Player extends EventEmitter<PlayerEvents> {
   private onEnded(reason: DisconnectReason, cause: unknown): void {
     if (this.status === "ended") return;
     this.status = "ended";
+    this.serverClock.stop();
     this.outbox.close();
-    this.endActions();
+    this.attempts.endAll();
     const error =
       cause instanceof RefusedError ? cause : new Error(`The server could not be joined (${reason}).`, { cause });
     this.welcomed.reject(error);
@@ -373,16 +374,7 @@ export class Player extends EventEmitter<PlayerEvents> {
     const message = (reason === "kicked" || reason === "refused") && cause instanceof Error && cause.message;
     this.emit("disconnect", { reason, ...(message && { message }) });
   }
-
-  private endActions(): void {
-    this.serverClock.stop();
-    for (const resolve of this.openActions.values()) resolve({ done: false, reason: "disconnected" });
-    this.openActions.clear();
-  }
 }
 
 const goalInput = (target: Target | undefined, sprint: boolean): Input =>
   target ? { kind: "goal", goal: { target, sprint } } : { kind: "unknown" };
-
-/** Nothing has a name that is too long or is not text, and the server drops whoever sends one. */
-const asId = (name: string): string => (typeof name === "string" && name.length <= MAX_ID_LENGTH ? name : "");

@@ -4,7 +4,7 @@ import type { World } from "../maps/world.ts";
 import { refusalOf } from "../rooms/access.ts";
 import { Atlas } from "../rooms/atlas.ts";
 import { ClusterNode, type NodeOptions } from "../rooms/cluster-node.ts";
-import type { Fields, GameApi } from "../rooms/game/definition.ts";
+import type { Fields } from "../rooms/game/definition.ts";
 import { openRoom, type RegionRoomOptions } from "../rooms/region-room.ts";
 import { systemClock } from "../sdk/system-clock.ts";
 import { Store } from "../storage/store.ts";
@@ -13,18 +13,18 @@ import { openDatabase } from "./database.ts";
 import { Gateway } from "./gateway.ts";
 import { guardedClock } from "./guarded-clock.ts";
 import { createApp } from "./http-app.ts";
-import { loginRoutes } from "./login-routes.ts";
+import { identify, type LoginOptions, loginRoutes } from "./login-routes.ts";
 import { hashOf, mapHash, mapRoutes, rulebookOf } from "./map-routes.ts";
 import { createMetrics } from "./metrics.ts";
 import { CensusTaker } from "./ops/census.ts";
 import { operatorRoutes } from "./ops/routes.ts";
-import { type ServerOptions, type Settings, settingsFrom } from "./options.ts";
+import { type RouteApi, type ServerOptions, type Settings, settingsFrom } from "./options.ts";
 import { SearchPool } from "./search-pool.ts";
 import { spawner } from "./spawner.ts";
 import { randomText, Tokens } from "./tokens.ts";
 import { followDatabaseClock } from "./world-clock.ts";
 
-export interface FootfallServer<Synced = Fields, Private = Fields> extends GameApi<Synced, Private> {
+export interface FootfallServer<Synced = Fields, Private = Fields> extends RouteApi<Synced, Private> {
   readonly url: string;
   readonly port: number;
   /** The map that new characters start on. */
@@ -63,6 +63,9 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const { worlds, gaits, redisUrl, monitorPassword = randomText(12) } = settings;
   const log = typeof settings.log === "string" ? pino({ level: settings.log }) : settings.log;
   const onError = (error: unknown): void => log.error(error, "unexpected error");
+  // A promise that game code forgot to await would otherwise end the process, and everyone's game with it.
+  process.on("unhandledRejection", onError);
+  cleanup.defer(() => void process.off("unhandledRejection", onError));
   const rulebook = rulebookOf(settings);
   const atlas = new Atlas(worlds, (world) => mapHash(world, rulebook));
   const spawnSpot = spawner(settings);
@@ -138,18 +141,18 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   });
   await Promise.all([node.start(), workers.ready(), census.listen(cleanup)]);
 
-  const login = loginRoutes({
+  const login: LoginOptions = {
     ...settings,
     tokens,
     refusalOf: (id, issuedAt) => refusalOf({ store, game: node.game }, id, issuedAt),
     loginsPerMinute: settings.loadTest ? undefined : settings.loginsPerMinute,
     admit: (identity, options) => node.host.admit(identity, options),
     keepPlace: (id, room) => node.host.keepPlace(id, room),
-  });
-  const { api } = node.game;
+  };
+  const api: RouteApi = { ...node.game.api, identify: (token) => identify(login, token) };
   const own = Router();
   settings.routes?.(own, api);
-  const routes = [login, mapRoutes(atlas, rulebook), own];
+  const routes = [loginRoutes(login), mapRoutes(atlas, rulebook), own];
   const operatorApi = operatorRoutes(node, census, log);
   gateway.serve(createApp({ ...settings, routes, operatorApi, monitorPassword, metrics: metrics.registry, log }));
   cleanup.defer(() => gateway.turnAway());

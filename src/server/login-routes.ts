@@ -1,7 +1,7 @@
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Response, Router } from "express";
 import { rateLimit } from "express-rate-limit";
 import { z } from "zod";
-import { type Login, MAX_ID_LENGTH, MAX_NAME_LENGTH } from "../protocol/messages.ts";
+import { type Identity, type Login, MAX_ID_LENGTH, MAX_NAME_LENGTH } from "../protocol/messages.ts";
 import { Refusal } from "../rooms/game/definition.ts";
 import type { Host } from "../rooms/host.ts";
 import type { Settings } from "./options.ts";
@@ -9,6 +9,7 @@ import { type KeepPlace, QueueDesk } from "./queue-desk.ts";
 import { type Bearer, randomText, type Tokens } from "./tokens.ts";
 
 const NAME_RULE = `A name has 1 to ${MAX_NAME_LENGTH} characters, and no control characters.`;
+const GUEST_RULE = "This game has no guests. Log in with an account.";
 const TOKEN_RULE = "The token is missing, has expired, or was not issued by this server. Log in again.";
 
 /** Clients try several times over while a room is coming back. */
@@ -43,22 +44,33 @@ export interface LoginOptions extends Pick<Settings, "authenticate" | "guests" |
   readonly keepPlace: KeepPlace;
 }
 
+type TokenRules = Pick<LoginOptions, "tokens" | "guests" | "refusalOf">;
+
+async function bearerOf({ tokens, guests, refusalOf }: TokenRules, token: string): Promise<Bearer> {
+  const bearer = await tokens.verify(token);
+  if (!bearer) throw new Refusal(TOKEN_RULE);
+  const refusal = bearer.isGuest && !guests ? GUEST_RULE : await refusalOf(bearer.id, bearer.issuedAt);
+  if (refusal) throw new Refusal(refusal);
+  return bearer;
+}
+
+/** Whose token this is, if it would let its holder in. */
+export const identify = (rules: TokenRules, token: string | undefined): Promise<Identity | undefined> =>
+  bearerOf(rules, token ?? "").then(
+    ({ id, name }) => ({ id, name }),
+    (error) => (error instanceof Refusal ? undefined : Promise.reject(error)),
+  );
+
 /** The only ways in. Colyseus's own matchmaking routes are not served, so no client can create or pick a room. */
 export function loginRoutes(options: LoginOptions): Router {
-  const { tokens, loginsPerMinute, admit, authenticate, guests, refusalOf } = options;
+  const { tokens, loginsPerMinute, admit, authenticate, guests } = options;
   const limit = (share: number): RequestHandler[] => limiter(loginsPerMinute && loginsPerMinute * share);
   const json = express.json({ limit: "16kb" });
   const desk = new QueueDesk(options.keepPlace);
-  const bearerOf = async (token: string): Promise<Bearer> => {
-    const bearer = await tokens.verify(token);
-    const refusal = bearer ? await refusalOf(bearer.id, bearer.issuedAt) : TOKEN_RULE;
-    if (!bearer || refusal) throw new Refusal(refusal);
-    return bearer;
-  };
   const newToken = async (request: Request, name: string): Promise<string> => {
     const credentials: unknown = request.body?.credentials;
     if (credentials === undefined && guests) return tokens.sign({ id: randomText(9), name }, undefined);
-    if (credentials === undefined) throw new Refusal("This game has no guests. Log in with an account.");
+    if (credentials === undefined) throw new Refusal(GUEST_RULE);
     const account = await authenticate?.(credentials, request);
     if (!account) throw new Refusal("The credentials were not accepted.");
     return tokens.sign(Account.parse(account), options.tokenLifeMs);
@@ -71,7 +83,7 @@ export function loginRoutes(options: LoginOptions): Router {
       const name = Name.safeParse(request.body?.name);
       if (!name.success) return refuse(response, 400, NAME_RULE);
       const token = request.body?.token ?? (await newToken(request, name.data));
-      const bearer = await bearerOf(token);
+      const bearer = await bearerOf(options, token);
       return response.json({ id: bearer.id, name: bearer.name, token } satisfies Login);
     })
     .post(
@@ -80,7 +92,7 @@ export function loginRoutes(options: LoginOptions): Router {
       desk.answerWaiting,
       ...limit(JOINS_PER_LOGIN),
       async ({ body }, response) => {
-        const bearer = await bearerOf(body?.token);
+        const bearer = await bearerOf(options, body?.token);
         const resumes = typeof body.resumes === "number" ? body.resumes : undefined;
         const seat = await admit(bearer, { progress: body.progress === true, resumes });
         if (seat === "full") return refuse(response, 503, "The game is full, and so is its queue. Try again later.");

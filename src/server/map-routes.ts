@@ -18,9 +18,9 @@ const packr = new Packr({ useRecords: false, moreTypes: true });
 type Rulebook = Omit<RoomFile, "excerpt">;
 
 export function rulebookOf({ gaits, rules }: Pick<Settings, "gaits" | "rules">): Rulebook {
-  const actions = Object.entries(rules.actions ?? {}).map(([name, { range, cooldownMs, durationMs }]) => [
+  const actions = Object.entries(rules.actions ?? {}).map(([name, { range, chases, cooldownMs, durationMs }]) => [
     name,
-    { range, cooldownMs, durationMs },
+    { range, chases, cooldownMs, durationMs },
   ]);
   return { gaits, actions: Object.fromEntries(actions) };
 }

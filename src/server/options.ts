@@ -15,6 +15,11 @@ export type Authenticate = (
   request: Request,
 ) => Identity | undefined | Promise<Identity | undefined>;
 
+export interface RouteApi<Synced = Fields, Private = Fields> extends GameApi<Synced, Private> {
+  /** Whose token this is; nothing if it would not let its holder in. */
+  identify(token: string | undefined): Promise<Identity | undefined>;
+}
+
 export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Record<string, unknown>>
   extends GameDefinition<Synced, Private, Inputs> {
   /** One map, or several joined by portals. New characters start on the first. */
@@ -25,7 +30,7 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
   /** How long an account's token lasts; 7 days. A guest's never expires, being the only key to its character. */
   readonly tokenLifeMs?: number;
   /** Adds the game's own HTTP routes. */
-  readonly routes?: (router: Router, server: GameApi<NoInfer<Synced>, NoInfer<Private>>) => void;
+  readonly routes?: (router: Router, server: RouteApi<NoInfer<Synced>, NoInfer<Private>>) => void;
   /** 2567; 0 takes any free port. */
   readonly port?: number;
   /** 127.0.0.1, so that only this machine can connect. */

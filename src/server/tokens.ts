@@ -10,6 +10,7 @@ export const randomText = (bytes: number): string => randomBytes(bytes).toString
 export interface Bearer extends Identity {
   /** By the world's clock, in milliseconds. */
   readonly issuedAt: number;
+  readonly isGuest: boolean;
 }
 
 /** Signed tokens that name a character, and hold nothing else but their times. */
@@ -23,7 +24,7 @@ export class Tokens {
     this.clock = clock;
   }
 
-  /** Without a life, the token never expires. */
+  /** Without a life it is a guest's token, and never expires. */
   async sign({ id, name }: Identity, lifeMs: number | undefined): Promise<string> {
     const now = this.clock.now();
     const token = new SignJWT({ name })
@@ -37,7 +38,12 @@ export class Tokens {
   async verify(token: string): Promise<Bearer | undefined> {
     const options = { algorithms: [ALGORITHM], currentDate: new Date(this.clock.now()) };
     return jwtVerify<{ sub: string; name: string; iat: number }>(token, await this.key, options).then(
-      ({ payload }) => ({ id: payload.sub, name: payload.name, issuedAt: payload.iat * 1000 }),
+      ({ payload }) => ({
+        id: payload.sub,
+        name: payload.name,
+        issuedAt: payload.iat * 1000,
+        isGuest: payload.exp === undefined,
+      }),
       () => undefined,
     );
   }

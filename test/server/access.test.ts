@@ -26,7 +26,7 @@ describe("access to the server", () => {
     const server = await serve();
     const { id, token } = await (await post(server, "/login", { name: " Ada ", id: "bo", admin: true })).json();
     const claims = JSON.parse(Buffer.from(token.split(".")[1], "base64url").toString());
-    assert.deepEqual(claims, { name: "Ada", sub: id });
+    assert.deepEqual(claims, { name: "Ada", sub: id, iat: claims.iat });
     assert.notEqual(id, "bo");
     const me = await join(server, "Eve", { token });
     assert.deepEqual([me.id, me.name], [id, "Ada"]);
@@ -81,7 +81,7 @@ describe("access to the server", () => {
       await assert.rejects(join(server, name), { status: 400, message: /A name has/ });
     }
     assert.equal((await post(server, "/login", "{")).status, 400);
-    assert.equal((await post(server, "/login", { name: "x".repeat(5000) })).status, 413);
+    assert.equal((await post(server, "/login", { name: "x".repeat(20_000) })).status, 413);
   });
 
   it("limits logins per address, except for a load test", async () => {

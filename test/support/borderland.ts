@@ -16,7 +16,14 @@ export const chair = (id, spot) => ({ kind: "chair", id, heading: 0, ...spot });
 export const horse = (spot, heading = 0) => ({ kind: "mount", id: "horse", mount: "horse", heading, ...spot });
 
 /** Open ground round the origin, where four regions meet. Stairs lead east, from x 30 to 36 at z 30, down to a crypt. */
-export function borderland({ things = [], portals = [], places = [], name = "world", hasCrypt = true } = {}) {
+export function borderland({
+  things = [],
+  portals = [],
+  places = [],
+  objects = [],
+  name = "world",
+  hasCrypt = true,
+} = {}) {
   const ground = level(openRows(160, 160), { x: -80, z: -80 });
   const crypt = { ...level(openRows(40, 10), { floor: -1, x: 28, z: 26, baseHeight: -3 }), dungeon: "crypt" };
   const blueprint = hasCrypt
@@ -27,6 +34,7 @@ export function borderland({ things = [], portals = [], places = [], name = "wor
     blueprint: finishBlueprint(blueprint),
     places: [...(hasCrypt ? [{ name: "tomb", ...at(60, 30, 1) }] : []), ...places],
     portals,
+    objects,
     spawn: at(-20, -20),
   });
 }

@@ -3,10 +3,13 @@ import { planSince, planUntil } from "../../movement/plan-edits.ts";
 import { withinReach } from "../../movement/reach.ts";
 import type { ActionResult, ActionUse } from "../../protocol/messages.ts";
 import { distance } from "../../world/geometry.ts";
-import type { Blow } from "../calls.ts";
+import type { Blow, Verdict } from "../calls.ts";
+import type { Herald } from "../herald.ts";
 import type { Chase, Resident } from "../resident.ts";
 import type { RoomContext } from "../room-context.ts";
 import type { Roster } from "../roster.ts";
+import { noteResult } from "../trail.ts";
+import type { AreaWatch } from "./area-watch.ts";
 import { type ChaseEnd, Chases } from "./chases.ts";
 import type { Crowd } from "./crowd.ts";
 import { type ActionDefinition, type Actor, Refusal } from "./definition.ts";
@@ -24,10 +27,10 @@ export interface Attempt extends ActionUse {
 interface Surroundings {
   readonly roster: Roster;
   readonly crowd: Crowd;
+  readonly areas: AreaWatch;
   readonly actorOf: (resident: Resident) => Actor;
   readonly roomOf: (id: string) => string | undefined;
-  /** Tells a player how an action ended. */
-  readonly answer: (resident: Resident, id: number, result: ActionResult) => void;
+  readonly herald: Herald;
 }
 
 const refused = (reason: string): ActionResult => ({ done: false, reason });
@@ -54,7 +57,13 @@ export class Actions {
   request(resident: Resident, attempt: Attempt & { readonly id: number }): void {
     if (attempt.id <= resident.lastActionId) return;
     resident.lastActionId = attempt.id;
-    void this.attempt(resident, attempt).then((result) => result && this.around.answer(resident, attempt.id, result));
+    this.answerWhenKnown(resident, attempt.id, this.attempt(resident, attempt));
+  }
+
+  /** A later login numbers its actions afresh, and must not take an earlier one's answer for its own. */
+  answer(resident: Resident, { id, login, result }: Verdict): void {
+    noteResult(resident, result, this.room.clock.now());
+    if (login === resident.login) this.around.herald.notify(resident, ["acted", { id, ...result }]);
   }
 
   /** Game code's. */
@@ -71,8 +80,7 @@ export class Actions {
     return this.guarded(async () => {
       const checked = await this.check(action, input);
       const now = area.movers.now();
-      if (this.around.roster.residents.get(target.id) !== target) return refused("busy");
-      area.movers.advance(target, now);
+      if (!this.catchUp(target, now)) return refused("busy");
       if (target.posture === "dead") return refused("dead");
       if (target.id !== actor.id && !this.reaches(action, plan, target.plan, now)) return refused("out-of-reach");
       const seen = { ...this.around.crowd.snapshot(actor, plan), areas: actor.areas };
@@ -100,8 +108,8 @@ export class Actions {
     const { movers } = this.room.area;
     const now = movers.now();
     const { target = resident.id } = attempt;
-    const quarry = target === resident.id ? undefined : this.around.crowd.stanceOf(target, now);
-    if (!quarry) return refused("unknown-target");
+    const quarry = target === resident.id ? "unknown-target" : this.around.crowd.aimAt(target, now);
+    if (typeof quarry === "string") return refused(quarry);
     if (!chases || withinReach(movers.terrain, movers.poseOf(resident, now), quarry, range))
       return this.perform(resident, action, attempt);
 
@@ -118,7 +126,21 @@ export class Actions {
     const result = end === "caught" ? this.perform(resident, action, attempt) : Promise.resolve(refused(end));
     this.waiting.get(resident)?.(result);
     this.waiting.delete(resident);
-    if (id !== undefined) void result.then((ended) => this.around.answer(resident, id, ended));
+    if (id !== undefined) this.answerWhenKnown(resident, id, result);
+  }
+
+  /** By then the character may be in another room. */
+  private answerWhenKnown(
+    { id: character, login }: Resident,
+    id: number,
+    outcome: Promise<ActionResult | undefined>,
+  ): void {
+    const send = async (result: ActionResult | undefined): Promise<void> => {
+      const resident = this.around.roster.residents.get(character);
+      if (result && resident) this.answer(resident, { id, login, result });
+      else if (result) await this.room.command(character, "answer", { id, login, result });
+    };
+    outcome.then(send).catch(this.room.game.onError);
   }
 
   private perform(resident: Resident, action: ActionDefinition, attempt: Attempt): Promise<ActionResult> {
@@ -129,10 +151,9 @@ export class Actions {
     return this.guarded(async () => {
       const checked = await this.check(action, input);
       const now = area.movers.now();
-      if (roster.residents.get(resident.id) !== resident) return refused("busy");
+      if (!this.catchUp(resident, now)) return refused("busy");
       if (resident.posture === "dead") return refused("dead");
       if (now < (resident.cooldowns[name] ?? 0)) return refused("too-soon");
-      area.movers.advance(resident, now);
       action.begin?.(actorOf(resident), checked);
       if (action.cooldownMs) resident.cooldowns = { ...resident.cooldowns, [name]: now + action.cooldownMs };
       if (action.durationMs) resident.action = { name, time: now, target: target === resident.id ? "" : target };
@@ -156,11 +177,19 @@ export class Actions {
     });
   }
 
+  /** Brings a character and its areas to this instant, and tells whether it is still this room's. */
+  private catchUp(resident: Resident, now: number): boolean {
+    const isHere = (): boolean => this.around.roster.residents.get(resident.id) === resident;
+    if (isHere()) this.around.areas.catchUp(resident, now);
+    return isHere();
+  }
+
   private reaches({ range = 0, needsSight = true }: ActionDefinition, actor: Plan, target: Plan, now: number): boolean {
     const { terrain } = this.room.area.movers;
     const [from, to] = [stanceAt(actor, now), stanceAt(target, now)];
     if (withinReach(terrain, from, to, range)) return true;
-    return !needsSight && from.surface === to.surface && distance(from, to) <= range;
+    const rise = Math.abs(terrain.locate(from).y - terrain.locate(to).y);
+    return !needsSight && from.surface === to.surface && Math.max(distance(from, to), rise) <= range;
   }
 
   private async check({ input: schema }: ActionDefinition, input: unknown): Promise<unknown> {

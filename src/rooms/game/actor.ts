@@ -8,9 +8,8 @@ import type { RoomContext } from "../room-context.ts";
 import type { Roster } from "../roster.ts";
 import type { Actions } from "./actions.ts";
 import type { Crowd } from "./crowd.ts";
-import type { Actor, Destination, Fields, Pace, Seen } from "./definition.ts";
+import { type Actor, type Destination, type Fields, type Pace, Refusal, type Seen } from "./definition.ts";
 import type { Escrow } from "./escrow.ts";
-import { frozenCopy } from "./fields.ts";
 
 const FOLLOW_RANGE_M = 1.5;
 
@@ -22,7 +21,6 @@ export interface Backstage {
   readonly actions: Actions;
   readonly escrow: Escrow;
   teleport(resident: Resident, to: Destination): Promise<void>;
-  send(resident: Resident, type: string, payload: unknown): void;
   kick(resident: Resident, reason: string | undefined): void;
 }
 
@@ -87,20 +85,17 @@ export class ResidentActor implements Actor {
   }
 
   near(...query: Parameters<Actor["near"]>): Seen[] {
-    return this.#stage.crowd.near(this.id, ...query);
+    return this.#stage.crowd.near(this.#owned(), ...query);
   }
 
   send(type: string, payload?: unknown): void {
-    const { room } = this.#stage;
-    const checked = payload === undefined ? undefined : frozenCopy(payload, "The message");
-    if (this.#isHere()) this.#stage.send(this.#record, type, checked);
-    else room.command(this.id, "send", { type, payload: checked }).catch(room.game.onError);
+    this.#stage.crowd.send(this, type, payload);
   }
 
   update(changes: Fields): void {
     const resident = this.#owned();
     const { room, escrow } = this.#stage;
-    escrow.assertFree(resident, Object.keys(changes));
+    if (escrow.clashes(resident, changes)) throw new Refusal("busy");
     resident.fields = room.game.fields.changed(resident.fields, changes);
     room.area.movers.emit("changed", resident);
   }
@@ -110,13 +105,17 @@ export class ResidentActor implements Actor {
     const order = { id: ORDER_ID, sprint };
     if (typeof to !== "string" && (to.map ?? this.map) !== this.map)
       throw new RangeError("A way to another map is asked for by place.");
+    // Throws if there is no such place.
+    if (typeof to === "string") this.#stage.room.game.atlas.locate(to, this.map);
     if (typeof to === "string") requests.travel(this.#ordered(), { ...order, place: to });
     else if (to.surface === undefined) requests.move(this.#ordered(), { ...order, x: to.x, z: to.z });
     else requests.goTo(this.#ordered(), order, { x: to.x, z: to.z, surface: to.surface });
   }
 
   interact(thing: string, { sprint = false }: Pace = {}): void {
-    this.#stage.room.area.requests.interact(this.#ordered(), { id: ORDER_ID, thing, sprint });
+    const { movers, requests } = this.#stage.room.area;
+    if (!movers.terrain.things.has(thing)) throw new RangeError(`The map has no thing named ${JSON.stringify(thing)}.`);
+    requests.interact(this.#ordered(), { id: ORDER_ID, thing, sprint });
   }
 
   follow(target: string, { range = FOLLOW_RANGE_M, sprint = false }: Pace & { range?: number } = {}): void {
@@ -143,7 +142,7 @@ export class ResidentActor implements Actor {
     this.#stage.room.area.setSpeed(this.#owned(), factor);
   }
 
-  act(action: string, use: ActionUse = {}): Promise<ActionResult> {
+  async act(action: string, use: ActionUse = {}): Promise<ActionResult> {
     return this.#stage.actions.order(this.#owned(), { action, target: use.target, input: use.input });
   }
 

@@ -14,7 +14,7 @@ const RETRY_MS = 1000;
 /** The blow is judged a moment later and perhaps in another room, by when the target has moved a little. */
 const MARGIN_M = 0.15;
 
-export type ChaseEnd = "caught" | "unknown-target" | "out-of-reach" | "interrupted";
+export type ChaseEnd = "caught" | "dead" | "unknown-target" | "out-of-reach" | "interrupted";
 
 /** Keeps characters after others. A chase is part of the record, so it goes on across borders. */
 export class Chases {
@@ -44,19 +44,25 @@ export class Chases {
   step(resident: Resident, now: number): void {
     const { chase } = resident;
     if (!chase) return;
+    if (chase.afterRequest !== resident.lastRequestId) this.end(resident, "interrupted");
+    else if (resident.posture === "dead") this.end(resident, "dead");
+    else this.closeIn(resident, chase, now);
+  }
+
+  private closeIn(resident: Resident, chase: Chase, now: number): void {
     const { movers, requests } = this.room.area;
-    const isOverruled = chase.afterRequest !== resident.lastRequestId || resident.posture === "dead";
-    const quarry = isOverruled ? undefined : this.crowd.stanceOf(chase.target, now);
+    const quarry = this.crowd.aimAt(chase.target, now);
     const own = stanceAt(resident.plan, now);
     const isMoving = resident.activity !== undefined || resident.waiting !== undefined;
-    const isNear =
-      quarry && withinReach(movers.terrain, own, quarry, Math.max(chase.range - MARGIN_M, chase.range / 2));
-    if (isMoving && !isOverruled && (isNear || !quarry)) requests.stop(resident, { id: ORDER_ID });
-
-    if (!quarry) this.end(resident, isOverruled ? "interrupted" : "unknown-target");
-    else if (!isNear) this.pursue(resident, chase, own, quarry, isMoving);
-    else if (chase.action) this.end(resident, "caught");
-    else chase.aim = undefined;
+    const range = Math.max(chase.range - MARGIN_M, chase.range / 2);
+    if (typeof quarry !== "string" && !withinReach(movers.terrain, own, quarry, range)) {
+      this.pursue(resident, chase, own, quarry, isMoving);
+      return;
+    }
+    if (isMoving) requests.stop(resident, { id: ORDER_ID });
+    chase.aim = undefined;
+    if (typeof quarry === "string") this.end(resident, quarry);
+    else if (chase.action && now >= (resident.cooldowns[chase.action.action] ?? 0)) this.end(resident, "caught");
   }
 
   private pursue(resident: Resident, chase: Chase, own: Stance, quarry: Stance, isMoving: boolean): void {

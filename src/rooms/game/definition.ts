@@ -45,8 +45,9 @@ export interface Actor<Synced = Fields, Private = Fields> extends Seen<Synced & 
   readonly lastOutcome: Ending | undefined;
   /** The world's time in milliseconds, which all processes share. */
   now(): number;
+  /** Refuses with `busy` during the moment in which a transaction is saving one of the same fields. */
   update(changes: Partial<Synced & Private>): void;
-  /** Those on its floor within some metres, at most 32, nearest first. */
+  /** Those on its floor within some metres, at most 32, nearest first, with their synced fields. */
   near(range: number, only?: { readonly players?: boolean; readonly anyFloor?: boolean }): Seen<Synced>[];
   moveTo(to: Destination, pace?: Pace): void;
   /** Walks into reach of a door, a seat or a mount, and uses it. */
@@ -127,7 +128,7 @@ export interface GameDefinition<Synced = Fields, Private = Fields, Inputs = Reco
   readonly onThink?: Hook<NoInfer<Synced>, NoInfer<Private>>;
   /** 600 by default, and rounded up to whole ticks. */
   readonly thinkMs?: number;
-  /** For objects of class `area`. */
+  /** For objects of class `area`: on their own level, and with the property `reachesUp` on those above it too. */
   readonly onEnterArea?: Hook<NoInfer<Synced>, NoInfer<Private>, [area: MapObject]>;
   readonly onLeaveArea?: Hook<NoInfer<Synced>, NoInfer<Private>, [area: MapObject]>;
 }

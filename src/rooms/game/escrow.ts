@@ -4,7 +4,7 @@ import { sleep } from "../membership.ts";
 import type { Resident } from "../resident.ts";
 import type { RoomContext } from "../room-context.ts";
 import type { Roster } from "../roster.ts";
-import { type Fields, Refusal } from "./definition.ts";
+import type { Fields } from "./definition.ts";
 
 /** A room that has heard nothing of a transaction for this long finds out from the store how it ended. */
 const PATIENCE_MS = 3000;
@@ -39,9 +39,10 @@ export class Escrow {
     this.roster = roster;
   }
 
-  assertFree({ id }: Resident, names: readonly string[]): void {
-    const changes = this.holds.get(id)?.changes;
-    if (changes && names.some((name) => Object.hasOwn(changes, name))) throw new Refusal("busy");
+  /** Whether a transaction that is being decided would change any of the same fields. */
+  clashes({ id }: Resident, changes: Fields): boolean {
+    const held = this.holds.get(id)?.changes;
+    return held !== undefined && Object.keys(changes).some((name) => Object.hasOwn(held, name));
   }
 
   /** Gives nothing if the proposal is out of date, or another is being decided. */
@@ -49,8 +50,9 @@ export class Escrow {
     const { roster, room } = this;
     if (roster.isPinned(resident.id) || !isDeepStrictEqual(resident.fields, proposal.before))
       return Promise.resolve(undefined);
-    const changed = (): Fields => room.game.fields.changed(resident.fields, proposal.changes);
-    changed();
+    const changes = room.game.fields.changed({}, proposal.changes);
+    // Unchecked: once the transaction is saved, nothing may keep the character from taking it.
+    const changed = (): Fields => Object.freeze({ ...resident.fields, ...changes });
     const pledged = Promise.withResolvers<Pledge | undefined>();
     const settled = Promise.withResolvers<boolean>();
     this.holds.set(resident.id, { ...proposal, settle: settled.resolve });

@@ -19,6 +19,7 @@ export class FieldRules {
     this.defaults = frozenCopy({ ...synced, ...hidden }, "fields");
     this.syncedNames = Object.keys(synced);
     this.migrations = migrations;
+    this.assertSmall(this.defaults);
   }
 
   /** Throws, and changes nothing, unless every change is to a known field and would survive being saved. */
@@ -27,9 +28,7 @@ export class FieldRules {
     if (unknown !== undefined) throw new RangeError(`The game has no field named ${JSON.stringify(unknown)}.`);
     const next = Object.freeze({ ...fields, ...frozenCopy(changes, "fields") });
     const isSimple = Object.values(changes).every((value) => typeof value === "number" || typeof value === "boolean");
-    if (!isSimple && (this.syncedText(next).length > MAX_SYNCED || JSON.stringify(next).length > MAX_TOTAL)) {
-      throw new RangeError(`As JSON, synced fields may have ${MAX_SYNCED} characters, and all fields ${MAX_TOTAL}.`);
-    }
+    if (!isSimple) this.assertSmall(next);
     return next;
   }
 
@@ -42,8 +41,9 @@ export class FieldRules {
     return text;
   }
 
-  saved(values: Fields = {}): SavedFields {
-    return { version: this.migrations.length, values };
+  /** Whole, so that a migration finds every field of its version. */
+  saved(values?: Fields): SavedFields {
+    return { version: this.migrations.length, values: { ...this.defaults, ...values } };
   }
 
   /** New fields get their first values. Fields that the game no longer names are kept, in case it names them again. */
@@ -56,10 +56,21 @@ export class FieldRules {
     const upgraded = this.migrations.slice(version).reduce((stored, migrate) => migrate(stored), { ...values });
     return frozenCopy({ ...this.defaults, ...upgraded }, "fields");
   }
+
+  private assertSmall(fields: Fields): void {
+    if (this.syncedText(fields).length > MAX_SYNCED || JSON.stringify(fields).length > MAX_TOTAL) {
+      throw new RangeError(`As JSON, synced fields may have ${MAX_SYNCED} characters, and all fields ${MAX_TOTAL}.`);
+    }
+  }
 }
+
+export const checkedPayload = (payload: unknown): unknown =>
+  payload === undefined ? undefined : frozenCopy(payload, "The message");
 
 /** Refuses what JSON would lose or alter. */
 export function frozenCopy<Value>(value: Value, path: string, depth = 0): Value {
+  // JSON drops the sign of -0, and a copy in another process has to compare equal.
+  if (value === 0) return 0 as Value;
   if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return value;
   const copy = ([key, item]: [string | number, unknown]): unknown => frozenCopy(item, `${path}.${key}`, depth + 1);
   if (depth > MAX_DEPTH) throw new RangeError(`${path} is nested more than ${MAX_DEPTH} deep.`);

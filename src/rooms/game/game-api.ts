@@ -2,13 +2,16 @@ import { poseAt } from "../../movement/plan.ts";
 import { placedPlan } from "../../movement/plan-edits.ts";
 import type { Commands } from "../calls.ts";
 import type { Host } from "../host.ts";
-import type { Game } from "../room-context.ts";
+import { sleep } from "../membership.ts";
+import type { CommandResult, Game } from "../room-context.ts";
 import { locate } from "../saved-characters.ts";
 import type { CharacterSummary, GameApi } from "./definition.ts";
-import { frozenCopy } from "./fields.ts";
+import { checkedPayload } from "./fields.ts";
 import { transact } from "./transact.ts";
 
 const MOST_FOUND = 20;
+/** How often an update is tried while a transaction holds the same fields. */
+const HELD_RETRY_MS = 20;
 
 export interface ApiParts extends Pick<Game, "atlas" | "fields" | "npcs"> {
   /** A process gets a new one if it loses its lease. */
@@ -22,9 +25,10 @@ export function gameApi({ atlas, fields, npcs, host, newId }: ApiParts): GameApi
     id: string,
     name: Name,
     argument: Parameters<Commands[Name]>[1],
-  ): Promise<void> => {
+  ): Promise<CommandResult<Name>> => {
     const answer = await host().command(id, name, argument);
     if (!answer) throw new RangeError(`No character with the id ${JSON.stringify(id)} is in the game.`);
+    return answer.result;
   };
 
   const stored = async (id: string): Promise<CharacterSummary | undefined> => {
@@ -56,13 +60,15 @@ export function gameApi({ atlas, fields, npcs, host, newId }: ApiParts): GameApi
       const found = await Promise.all((await host().store.findPlayers(name, MOST_FOUND)).map(api.read));
       return found.filter((summary) => summary !== undefined);
     },
-    send: async (id, type, payload) =>
-      order(id, "send", { type, payload: payload === undefined ? undefined : frozenCopy(payload, "The message") }),
+    send: async (id, type, payload) => order(id, "send", { type, payload: checkedPayload(payload) }),
     moveTo: (id, to, pace) => order(id, "moveTo", { to, sprint: pace?.sprint }),
     teleport: (id, to) => order(id, "teleport", to),
     setSpeed: (id, factor) => order(id, "setSpeed", factor),
-    // Checked here too, since JSON on the way to another process would hide what is wrong with them.
-    update: async (id, changes) => order(id, "update", fields.changed({}, changes)),
+    async update(id, changes) {
+      // Checked here too, since JSON on the way to another process would hide what is wrong with them.
+      const checked = fields.changed({}, changes);
+      while (!(await order(id, "update", checked))) await sleep(host().clock, HELD_RETRY_MS);
+    },
     transact: (characters, change) => transact(host(), fields, { id: newId(), characters, change }),
     kick: async (id, reason) => void (await host().command(id, "kick", { reason })),
     async revoke(id) {
@@ -77,6 +83,7 @@ export function gameApi({ atlas, fields, npcs, host, newId }: ApiParts): GameApi
     async despawn(id) {
       if (!npcs.has(id)) throw new RangeError(`No server-driven character has the id ${JSON.stringify(id)}.`);
       npcs.forget(id);
+      // Its room lets it go on hearing the news. This waits for that, and makes up for a lost message.
       await api.kick(id);
     },
     async setDoor(id, { map, open, locked }) {

@@ -1,4 +1,3 @@
-import { stanceAt } from "../../movement/plan.ts";
 import { ORDER_ID } from "../../movement/request-id.ts";
 import type { Arrival, Commands } from "../calls.ts";
 import type { Herald } from "../herald.ts";
@@ -8,7 +7,7 @@ import type { Resident } from "../resident.ts";
 import type { RoomContext } from "../room-context.ts";
 import type { Roster } from "../roster.ts";
 import type { Sessions } from "../sessions.ts";
-import { noteResult, readTrail } from "../trail.ts";
+import { readTrail } from "../trail.ts";
 import { Actions } from "./actions.ts";
 import { type Backstage, ResidentActor } from "./actor.ts";
 import { AreaWatch } from "./area-watch.ts";
@@ -39,22 +38,26 @@ export class Gameplay {
   private readonly stage: Backstage;
   private readonly areas: AreaWatch;
   private readonly home: NpcHome;
+  /** Those whose `onJoin` waits for their connection, so that it can message, move or kick them. */
+  private readonly newcomers = new Set<Resident>();
   private ticks = 0;
 
-  constructor(room: RoomContext, { roster, sessions, herald, publisher, mirrors, send }: RoomParts) {
+  constructor(room: RoomContext, parts: RoomParts) {
+    const { roster, sessions, herald, publisher, mirrors, send } = parts;
     const { rules, api, atlas } = room.game;
-    const crowd = new Crowd(room, roster, publisher);
+    const crowd = new Crowd(room, parts);
     this.room = room;
     this.roster = roster;
+    this.areas = new AreaWatch(room, roster, (resident, area, entered) =>
+      this.run(resident, (actor) => (entered ? rules.onEnterArea : rules.onLeaveArea)?.(actor, area, api)),
+    );
     this.actions = new Actions(room, {
       roster,
       crowd,
+      herald,
+      areas: this.areas,
       actorOf: (resident) => this.actorOf(resident),
       roomOf: (id) => mirrors.roomOf(id),
-      answer: (resident, id, result) => {
-        noteResult(resident, result, room.clock.now());
-        herald.notify(resident, ["acted", { id, ...result }]);
-      },
     });
     this.stage = {
       room,
@@ -62,7 +65,6 @@ export class Gameplay {
       crowd,
       actions: this.actions,
       escrow: new Escrow(room, roster),
-      send: (resident, type, payload) => herald.notify(resident, ["message", { type, payload }]),
       kick: (resident, reason) => sessions.kick(resident, reason),
       async teleport(resident, to) {
         const arrived = await send(resident, { ...atlas.locate(to, room.tract.map), via: { kind: "teleport" } });
@@ -72,18 +74,14 @@ export class Gameplay {
     };
     this.commands = this.makeCommands();
     this.home = new NpcHome(room, roster, (id) => publisher.views.has(id));
-    this.areas = new AreaWatch(room, (resident, area, entered) =>
-      this.run(resident, (actor) => (entered ? rules.onEnterArea : rules.onLeaveArea)?.(actor, area, api)),
-    );
 
-    const checkAreas = (resident: Resident): void =>
-      this.areas.check(resident, stanceAt(resident.plan, resident.sweptUntil));
     roster.on("arrived", (resident, isNew) => {
-      if (isNew) this.run(resident, (actor) => rules.onJoin?.(actor, api));
-      checkAreas(resident);
+      if (isNew) this.newcomers.add(resident);
+      if (!resident.isPlayer) this.greet(resident);
     });
     roster.on("releasing", (resident) => {
-      this.areas.check(resident, undefined);
+      this.greet(resident);
+      this.areas.leaveAll(resident);
       this.run(resident, (actor) => rules.onLeave?.(actor, api));
     });
     room.area.movers.on("ended", ({ id }, requestId, ending) => {
@@ -99,13 +97,21 @@ export class Gameplay {
     const period = Math.ceil(thinkMs / tickMs);
     const { residents } = this.roster;
     this.home.tick(now);
-    this.areas.tick(residents.values(), now);
+    for (const resident of this.newcomers) this.greet(resident);
+    this.areas.tick(now);
     this.ticks++;
     for (const resident of residents.values()) {
       // Characters take turns, so that each tick has its share of the thinking.
       if (onThink && (this.ticks + resident.turn) % period === 0) this.run(resident, (actor) => onThink(actor, api));
       if (resident.chase && residents.has(resident.id)) this.actions.chases.step(resident, now);
     }
+  }
+
+  /** Call when a player has got through to the character. */
+  greet(resident: Resident): void {
+    const { rules, api } = this.room.game;
+    if (this.newcomers.delete(resident)) this.run(resident, (actor) => rules.onJoin?.(actor, api));
+    if (this.roster.residents.get(resident.id) === resident) this.areas.catchUp(resident, this.room.area.movers.now());
   }
 
   close(): void {
@@ -151,9 +157,14 @@ export class Gameplay {
       moveTo: (resident, { to, sprint }) => actor(resident).moveTo(to, { sprint }),
       teleport: (resident, to) => actor(resident).teleport(to),
       setSpeed: (resident, factor) => actor(resident).setSpeed(factor),
-      update: (resident, changes) => actor(resident).update(changes),
+      update: (resident, changes) => {
+        if (escrow.clashes(resident, changes)) return false;
+        actor(resident).update(changes);
+        return true;
+      },
       kick: (resident, { reason }) => actor(resident).kick(reason),
       judge: (resident, blow) => this.actions.judge(resident, blow),
+      answer: (resident, verdict) => this.actions.answer(resident, verdict),
       pledge: (resident, proposal) => escrow.pledge(resident, proposal),
       settle: (resident, { transaction, isSaved }) => escrow.settle(resident, transaction, isSaved),
     };

@@ -3,6 +3,7 @@ import type { Tract } from "../../world/tracts.ts";
 import { SIGHT_M } from "../mirrors.ts";
 import type { RoomContext } from "../room-context.ts";
 import type { Roster } from "../roster.ts";
+import type { Npc } from "./npcs.ts";
 
 /** How often those who are away are checked on, and the rooms in a player's sight kept running. */
 const ROLL_CALL_MS = 3000;
@@ -23,7 +24,9 @@ export class NpcHome {
     this.room = room;
     this.roster = roster;
     this.isNearby = isNearby;
-    room.game.npcs.on("declared", this.onDeclared);
+    room.game.npcs.on("declared", this.onDeclared).on("despawned", this.dismiss);
+    // Whoever was on the way here when it was despawned.
+    roster.on("arrived", ({ id }) => room.game.npcs.wasDespawned(id) && queueMicrotask(() => this.dismiss(id)));
   }
 
   tick(now: number): void {
@@ -31,23 +34,27 @@ export class NpcHome {
     this.calledAt = now;
     this.wakeNeighbours(now);
     this.isCalling = true;
-    void this.callRoll()
-      .catch(this.room.game.onError)
-      .then(() => (this.isCalling = false));
+    void this.callRoll().then(() => (this.isCalling = false));
   }
 
   close(): void {
-    this.room.game.npcs.off("declared", this.onDeclared);
+    this.room.game.npcs.off("declared", this.onDeclared).off("despawned", this.dismiss);
   }
 
   private readonly onDeclared = (home: Tract): void => {
     if (home === this.room.tract) this.calledAt = -Infinity;
   };
 
+  private readonly dismiss = (id: string): void => {
+    const resident = this.roster.residents.get(id);
+    if (resident && !resident.isPlayer) this.roster.release(resident);
+  };
+
   private async callRoll(): Promise<void> {
     const { game, tract } = this.room;
     const missing = [...game.npcs.at(tract)].filter(({ id }) => !this.isNearby(id));
-    while (missing.length > 0) await Promise.all(missing.splice(0, AT_ONCE).map((npc) => this.roster.loadNpc(npc)));
+    const load = (npc: Npc): Promise<unknown> => this.roster.loadNpc(npc).catch(game.onError);
+    while (missing.length > 0) await Promise.all(missing.splice(0, AT_ONCE).map(load));
   }
 
   /** It is the players who start a room, by coming within sight of it. */
