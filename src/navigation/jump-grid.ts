@@ -1,4 +1,5 @@
 import { indexOf, type Medium } from "../world/cells.ts";
+import { BODY_RADIUS } from "../world/collision.ts";
 import { forEachCell, grow, isEmpty, overlap, type Rect } from "../world/geometry.ts";
 import type { Surface } from "../world/surface.ts";
 import { Lanes, type Span } from "./lanes.ts";
@@ -32,6 +33,14 @@ export class JumpGrid {
   setMark(x: number, z: number, marked: boolean): void {
     this.rows.setMark(this.rows.bitOf(z, x), marked);
     this.columns.setMark(this.columns.bitOf(x, z), marked);
+  }
+
+  /** What a sweep between the middles of two cells would say, several times faster. */
+  isClearBetween(x: number, z: number, toX: number, toZ: number): boolean {
+    const { rows, columns } = this;
+    return Math.abs(toX - x) >= Math.abs(toZ - z)
+      ? rows.isClear(rows.bitOf(z, x), toX - x, toZ - z, BODY_RADIUS)
+      : columns.isClear(columns.bitOf(x, z), toZ - z, toX - x, BODY_RADIUS);
   }
 
   /** Reads the cells in `changed` from the surface again. */

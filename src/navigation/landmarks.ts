@@ -10,6 +10,7 @@ const MIN_LANDMARKS = 2;
 const UNREACHED = 2 ** 30 - 1;
 /** In the table, for a cell that was not reached. */
 const UNKNOWN = 0xffff;
+const BOTH_UNKNOWN = -1;
 
 /**
  * The cost from a few far-flung cells to every other. Two cells are at least as far apart as their costs
@@ -22,11 +23,10 @@ export class Landmarks {
   /** With a closed border. */
   private readonly area: Rect;
   private readonly open: Uint8Array;
-  private readonly count: number;
-  /** `count` for each cell, in units of `scale`, rounded down. */
-  private readonly costs: Uint16Array;
+  /** Each cell's costs in units of `scale`, rounded down. They are read two to a word, which is faster. */
+  private readonly pairs: Int32Array;
+  private readonly targetPairs: Int32Array;
   private readonly scale: number;
-  private targetEntry = 0;
 
   /** False for a ground that is too large to have any. */
   static fitOn({ width, depth }: Rect): boolean {
@@ -36,16 +36,17 @@ export class Landmarks {
   /** Covers what can be reached from `seed`. Gives nothing when the tables would be too large. */
   static build(surfaces: ReadonlySet<Surface>, medium: Medium, seed: Point): Landmarks | undefined {
     const area = grow([...surfaces].reduce<Rect>(union, [...surfaces][0]), 1);
-    const count = Math.min(MAX_LANDMARKS, Math.floor(MAX_TABLE_ENTRIES / (area.width * area.depth)));
+    const count = Math.min(MAX_LANDMARKS, 2 * Math.floor(MAX_TABLE_ENTRIES / (2 * area.width * area.depth)));
     return count < MIN_LANDMARKS ? undefined : new Landmarks(surfaces, medium, seed, area, count);
   }
 
   private constructor(surfaces: ReadonlySet<Surface>, medium: Medium, seed: Point, area: Rect, count: number) {
     this.medium = throughDoors(medium);
     this.area = area;
-    this.count = count;
     this.open = new Uint8Array(area.width * area.depth);
-    this.costs = new Uint16Array(this.open.length * count);
+    const table = new Uint16Array(this.open.length * count);
+    this.pairs = new Int32Array(table.buffer);
+    this.targetPairs = new Int32Array(count / 2);
     for (const surface of surfaces) {
       this.surfaces[surface.id] = true;
       forEachCell(surface, (x, z) => {
@@ -59,30 +60,33 @@ export class Landmarks {
     for (let landmark = 0; landmark < count; landmark++) {
       const costs = costsFrom(farthest(nearest), this.open, area.width);
       for (let cell = 0; cell < costs.length; cell++) {
-        this.costs[cell * count + landmark] = costs[cell] === UNREACHED ? UNKNOWN : costs[cell] / this.scale;
+        table[cell * count + landmark] = costs[cell] === UNREACHED ? UNKNOWN : costs[cell] / this.scale;
         nearest[cell] = landmark === 0 ? costs[cell] : Math.min(nearest[cell], costs[cell]);
       }
     }
   }
 
   covers(surface: number, x: number, z: number): boolean {
-    return this.surfaces[surface] === true && this.costs[indexOf(this.area, x, z) * this.count] !== UNKNOWN;
+    return this.surfaces[surface] === true && this.pairs[this.firstPairOf(x, z)] !== BOTH_UNKNOWN;
   }
 
   /** The target must be covered. */
   aimAt({ x, z }: Point): void {
-    this.targetEntry = indexOf(this.area, x, z) * this.count;
+    const { pairs, targetPairs } = this;
+    const first = this.firstPairOf(x, z);
+    for (let pair = 0; pair < targetPairs.length; pair++) targetPairs[pair] = pairs[first + pair];
   }
 
   lowerBound(surface: number, x: number, z: number): number {
-    if (!this.covers(surface, x, z)) return 0;
-    const { costs, count, targetEntry } = this;
-    const entry = indexOf(this.area, x, z) * count;
+    if (this.surfaces[surface] !== true) return 0;
+    const { pairs, targetPairs } = this;
+    const first = this.firstPairOf(x, z);
+    if (pairs[first] === BOTH_UNKNOWN) return 0;
     let bound = 0;
-    for (let landmark = 0; landmark < count; landmark++) {
-      bound = larger(bound, magnitude(costs[entry + landmark] - costs[targetEntry + landmark]));
+    for (let pair = 0; pair < targetPairs.length; pair++) {
+      bound = larger(bound, widerGap(pairs[first + pair], targetPairs[pair]));
     }
-    return (bound - 1) * this.scale;
+    return Math.imul(bound - 1, this.scale);
   }
 
   /** False once a cell that was measured as blocked is free: it may be a short cut. */
@@ -94,7 +98,14 @@ export class Landmarks {
     });
     return valid;
   }
+
+  private firstPairOf(x: number, z: number): number {
+    return Math.imul(indexOf(this.area, x, z), this.targetPairs.length);
+  }
 }
+
+const widerGap = (a: number, b: number): number =>
+  larger(magnitude((a & 0xffff) - (b & 0xffff)), magnitude((a >>> 16) - (b >>> 16)));
 
 function farthest(costs: Int32Array): number {
   let best = 0;

@@ -1,3 +1,6 @@
+import { norm } from "../world/geometry.ts";
+import { larger } from "./steps.ts";
+
 /** Whole numbers from `first` to `first + count - 1`. */
 export interface Span {
   readonly first: number;
@@ -71,6 +74,26 @@ export class Lanes {
     return Math.imul((group << 3) + place - bit, Math.imul(step, sign));
   }
 
+  /**
+   * Whether a body of less than half a cell's radius passes from the middle of one cell to that of another, which is
+   * `cells` along and `lanes` across. It tests the cells under the body a lane at a time, so `lanes` should be the less.
+   */
+  isClear(bit: number, cells: number, lanes: number, radius: number): boolean {
+    if (cells < 0) return this.isClear(bit + cells + Math.imul(lanes, this.stride), -cells, -lanes | 0, radius);
+    if (lanes === 0) return this.areOpen(bit, bit + cells);
+    const count = Math.abs(lanes);
+    const step = lanes < 0 ? -this.stride : this.stride;
+    const slope = cells / count;
+    // How far along its lane the middle of a cell can be from the line, and the cell still touch the body.
+    const reach = (slope + 1) / 2 + radius * norm(1, slope);
+    for (let lane = 0, start = bit; lane <= count; lane++, start += step) {
+      const first = larger(Math.ceil(lane * slope - reach) | 0, 0);
+      const last = cells - larger((cells - Math.floor(lane * slope + reach)) | 0, 0);
+      if (!this.areOpen(start + first, start + last)) return false;
+    }
+    return true;
+  }
+
   /** Call {@link refresh} afterwards. */
   setOpen(bit: number, open: boolean): void {
     this.write(groupOf(bit) + OPEN, bit, open);
@@ -87,6 +110,15 @@ export class Lanes {
       const last = groupOf(this.bitOf(lane, cells.first + cells.count - 1));
       for (let group = groupOf(this.bitOf(lane, cells.first)); group <= last; group += WORDS) this.findStops(group);
     }
+  }
+
+  private areOpen(first: number, last: number): boolean {
+    const lastGroup = groupOf(last);
+    let wanted = -1 << first;
+    for (let group = groupOf(first); group < lastGroup; group += WORDS, wanted = -1) {
+      if ((~this.words[group + OPEN] & wanted) !== 0) return false;
+    }
+    return (~this.words[lastGroup + OPEN] & wanted & ~(-2 << last)) === 0;
   }
 
   private findStops(group: number): void {

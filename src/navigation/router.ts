@@ -33,7 +33,7 @@ export class Router {
     this.reach = new Reach(terrain, medium);
     this.tree = new SurfaceTree(terrain.surfaces);
     this.grids = terrain.surfaces.map(() => undefined);
-    this.smoother = new Smoother(terrain.surfaces, medium);
+    this.smoother = new Smoother(terrain.surfaces, medium, (surface) => this.gridOf(surface));
   }
 
   follow(change: Change): void {

@@ -3,6 +3,7 @@ import { BODY_RADIUS, fits, isClear } from "../world/collision.ts";
 import { between, centreOf, clamp, contains, type Point } from "../world/geometry.ts";
 import { nearerLanding, STEP } from "../world/stairs.ts";
 import type { Spot, Stairs, Surface } from "../world/surface.ts";
+import type { JumpGrid } from "./jump-grid.ts";
 import { middleOf, type Site } from "./steps.ts";
 
 /** A start may overlap a wall by this much, in metres, since plans are rounded. */
@@ -16,8 +17,10 @@ const coincide = (a: Point, b: Point): boolean => Math.abs(a.x - b.x) + Math.abs
 export class Smoother {
   private readonly surfaces: readonly Surface[];
   private readonly medium: Medium;
+  private readonly gridOf: (surface: number) => JumpGrid;
 
-  constructor(surfaces: readonly Surface[], medium: Medium) {
+  constructor(surfaces: readonly Surface[], medium: Medium, gridOf: (surface: number) => JumpGrid) {
+    this.gridOf = gridOf;
     this.surfaces = surfaces;
     this.medium = medium;
   }
@@ -68,7 +71,7 @@ export class Smoother {
         z: own.z + Math.sign(next.z - own.z),
         surface: end.surface,
       };
-      if (isClear(this.surfaces[end.surface], this.medium, end, onward)) way[index + step] = onward;
+      if (this.isClear(end, onward)) way[index + step] = onward;
     }
   }
 
@@ -100,7 +103,18 @@ export class Smoother {
       onCrossing?.({ x: crossing.x, z: crossing.z, surface: here.id });
       at = crossing;
     }
-    return isClear(surfaces[way[last].surface], medium, at, way[last]);
+    return this.isClear(at, way[last]);
+  }
+
+  private isClear(from: Point, to: Spot): boolean {
+    const x = Math.floor(from.x) | 0;
+    const z = Math.floor(from.z) | 0;
+    const toX = Math.floor(to.x) | 0;
+    const toZ = Math.floor(to.z) | 0;
+    const areMiddles = from.x - x === 0.5 && from.z - z === 0.5 && to.x - toX === 0.5 && to.z - toZ === 0.5;
+    return areMiddles
+      ? this.gridOf(to.surface).isClearBetween(x, z, toX, toZ)
+      : isClear(this.surfaces[to.surface], this.medium, from, to);
   }
 }
 
