@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
-import ndarray, { type NdArray } from "ndarray";
+import createPlanner from "l1-path-finder";
+import ndarray from "ndarray";
 import { init, NavMeshQuery } from "recast-navigation";
 import { generateTiledNavMesh } from "recast-navigation/generators";
 import { isFree, MEDIA } from "../../src/world/cells.ts";
@@ -15,12 +15,6 @@ export interface Runner {
   dispose?(): void;
 }
 
-interface Planner {
-  search(fromX: number, fromZ: number, toX: number, toZ: number, path: number[]): number;
-}
-
-// The package has no types.
-const createPlanner: (blocked: NdArray) => Planner = createRequire(import.meta.url)("l1-path-finder");
 await init();
 
 export const RIVALS: Record<string, (ground: Level) => Runner> = { "l1-path-finder": l1, "recast-navigation": recast };
