@@ -5,7 +5,8 @@ import { Deployment, startProcess } from "../support/server-process.ts";
 import { startPostgres } from "../support/services.ts";
 import { storeContract } from "../support/store-contract.ts";
 
-describe("PostgreSQL", () => {
+describe("PostgreSQL", function () {
+  this.timeout(60_000);
   let postgres;
   before(async () => {
     postgres = await startPostgres();

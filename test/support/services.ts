@@ -33,6 +33,8 @@ export function temporaryFolder() {
 
 const atExit = [];
 process.on("exit", () => atExit.reverse().map((task) => task()));
+// Left to itself, this signal would end the tests without that event.
+process.on("SIGTERM", () => process.exit(143));
 
 /** A child process that cannot outlive the tests. */
 export function launch(program, words, { stopSignal = "SIGKILL", ...options } = {}) {
