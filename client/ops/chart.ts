@@ -73,6 +73,7 @@ export class Chart {
   private tileOf(room: Room): HTMLElement {
     const { area, dungeon } = room;
     const tile = make("a", dungeon ? "dungeon" : "region", make("span", "tag", make("b"), make("small")));
+    tile.dataset.name = room.key.slice(room.map.length + 1);
     const from = this.shareOf(area);
     const to = this.shareOf({ x: area.x + area.width, z: area.z + area.depth });
     Object.assign(tile.style, { left: percent(from.x), top: percent(from.z) });

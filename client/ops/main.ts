@@ -17,9 +17,9 @@ async function refreshWorld(): Promise<void> {
   chart.showRooms(rooms);
 }
 
-/** Each part keeps its own pace, so that a player in a frozen room does not hold up the map. */
 const troubles = new Map<unknown, string>();
 
+/** Each part keeps its own pace, so that a player in a frozen room does not hold up the map. */
 async function keepFresh(refresh: () => Promise<void>): Promise<void> {
   try {
     if (!document.hidden) await refresh();

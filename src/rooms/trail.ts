@@ -49,7 +49,9 @@ export function keepTrails({ area, clock, tract }: RoomContext, roster: Roster):
   area.movers.on("ended", ({ id, sweptUntil }, requestId, { outcome, reason, door }: Ending) => {
     // The request that did the replacing says as much.
     const resident = outcome === "replaced" || requestId === ORDER_ID ? undefined : roster.residents.get(id);
-    if (resident) note(resident, sweptUntil, outcome, reason, door);
+    // A stop ends both itself and what it stopped.
+    const isEcho = outcome === "stopped" && resident?.trail.at(1 - SLOTS) === outcome;
+    if (resident && !isEcho) note(resident, sweptUntil, outcome, reason, door);
   });
 }
 
@@ -66,7 +68,7 @@ export function noteRequest(resident: Resident, [type, message]: Request, now: n
   else if (type === "interact") note(resident, now, type, clip(message.thing));
   else if (type !== "steer") note(resident, now, type);
   // A few seconds on the keys would push out all else, so a run of directions is counted.
-  else if (trail[trail.length - SLOTS + 1] === type) (trail[trail.length - SLOTS + 2] as number)++;
+  else if (trail.at(1 - SLOTS) === type) (trail[trail.length - SLOTS + 2] as number)++;
   else note(resident, now, type, 1);
 }
 
