@@ -1,6 +1,7 @@
 import type { Passage } from "../movement/area.ts";
 import type { Plan } from "../movement/plan.ts";
 import type { ActionResult, QueuePlace, SeatReservation } from "../protocol/messages.ts";
+import type { TrailEntry } from "../protocol/operations.ts";
 import type { CharacterView } from "../protocol/state.ts";
 import type { DoorState } from "../world/things.ts";
 import type { Location } from "./atlas.ts";
@@ -45,16 +46,26 @@ export interface Blow {
   readonly plan: Plan;
 }
 
+/** How a player's action ended. */
+export interface Verdict {
+  readonly id: number;
+  readonly login: number;
+  readonly result: ActionResult;
+}
+
 /** Run by whichever room owns the character. */
 export interface Commands {
   describe(resident: Resident, none: null): CharacterSummary;
+  trail(resident: Resident, none: null): TrailEntry[];
   send(resident: Resident, message: { type: string; payload?: unknown }): void;
   moveTo(resident: Resident, order: { to: Destination; sprint?: boolean }): void;
   teleport(resident: Resident, to: Destination): Promise<void>;
   setSpeed(resident: Resident, factor: number): void;
-  update(resident: Resident, changes: Fields): void;
+  /** False, with nothing changed, while a transaction holds one of the fields. */
+  update(resident: Resident, changes: Fields): boolean;
   kick(resident: Resident, why: { reason?: string }): void;
   judge(resident: Resident, blow: Blow): Promise<ActionResult>;
+  answer(resident: Resident, verdict: Verdict): void;
   pledge(resident: Resident, proposal: Proposal): Promise<Pledge | undefined>;
   settle(resident: Resident, news: { transaction: string; isSaved: boolean }): Promise<void>;
 }
