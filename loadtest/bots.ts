@@ -2,56 +2,68 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { cli, type Options } from "@colyseus/loadtest";
-import { ahead, connect, grow, nearestIn, type Player } from "footfall/client";
+import { cellAt, connect, type Player, type Point } from "footfall/client";
 import { type Random, seededRandom } from "../src/world/random.ts";
-
-const CLICK_INTERVAL_MS = 3000;
-const MAX_CLICK_M = 20;
+import {
+  GOAL_INTERVAL_MS,
+  isOnKeys,
+  nextGoal,
+  nextHeading,
+  type Scenario,
+  TURN_INTERVAL_MS,
+} from "./load/scenarios.ts";
 
 type Counts = Record<string, number>;
 
 export interface Summary {
   joined: number;
+  queued: number;
   /** By outcome and reason. */
   readonly outcomes: Counts;
   /** Joins that failed and connections that were lost, by cause. */
   readonly failures: Counts;
 }
 
-const summary: Summary = { joined: 0, outcomes: {}, failures: {} };
+const { values } = parseArgs({ options: { scenario: { type: "string" } }, strict: false });
+const scenario: Scenario = JSON.parse(String(values.scenario));
+const summary: Summary = { joined: 0, queued: 0, outcomes: {}, failures: {} };
 
 function count(counts: Counts, key: string): void {
   counts[key] = (counts[key] ?? 0) + 1;
 }
 
 async function join({ endpoint, clientId }: Options): Promise<void> {
-  const me = await connect(endpoint, { name: `Bot ${clientId}` }).catch((error: Error) => {
+  let isQueued = false;
+  const onQueue = (): void => {
+    if (!isQueued) summary.queued++;
+    isQueued = true;
+  };
+  const me = await connect(endpoint, { name: `Bot ${clientId}`, onQueue }).catch((error: Error) => {
     count(summary.failures, error.message);
     throw error;
   });
   summary.joined++;
-  void keepClicking(me, seededRandom(clientId));
+  me.once("disconnect", ({ reason }) => count(summary.failures, `disconnected (${reason})`));
+  void play(me, isOnKeys(scenario, clientId), seededRandom(clientId));
 }
 
-async function keepClicking(me: Player, random: Random): Promise<void> {
-  let isConnected = true;
-  me.once("disconnect", ({ reason }) => {
-    isConnected = false;
-    count(summary.failures, `disconnected (${reason})`);
-  });
-  // The first pause is random, so that the bots do not click in step.
-  for (await sleep(CLICK_INTERVAL_MS * random()); isConnected; await sleep(CLICK_INTERVAL_MS)) {
-    const goal = nearestIn(
-      grow(me.terrain.bounds, -1),
-      ahead(me.pose(), 2 * Math.PI * random(), MAX_CLICK_M * random()),
-    );
-    void me
-      .moveTo(goal)
-      .then(({ outcome, reason }) => count(summary.outcomes, reason ? `${outcome} (${reason})` : outcome));
+async function play(me: Player, usesKeys: boolean, random: Random): Promise<void> {
+  const intervalMs = usesKeys ? TURN_INTERVAL_MS : GOAL_INTERVAL_MS;
+  const isOpen = ({ x, z }: Point): boolean => cellAt(me.terrain.surfaces[0], Math.floor(x), Math.floor(z)) === 0;
+  // The first pause is random, so that the bots do not act in step.
+  for (await sleep(intervalMs * random()); me.isInGame; await sleep(intervalMs)) {
+    const request = usesKeys
+      ? me.steer({ heading: nextHeading(random), sprint: true })
+      : me.moveTo(nextGoal(scenario, me.pose(), isOpen, random), { sprint: true });
+    void request.then(({ outcome, reason }) => count(summary.outcomes, reason ? `${outcome} (${reason})` : outcome));
   }
 }
 
-const { values } = parseArgs({ options: { seconds: { type: "string" } }, strict: false });
-setTimeout(() => process.send?.(summary, () => process.exit()), Number(values.seconds) * 1000);
+setTimeout(() => process.send?.(summary, () => process.exit()), scenario.seconds * 1000);
 process.once("disconnect", () => process.exit());
-cli(join);
+// @colyseus/loadtest waits for each bot before the next, so the newcomers do not let it.
+cli(async (options) => {
+  const joined = join(options);
+  if (options.clientId < scenario.players) await joined;
+  else joined.catch(() => {});
+});

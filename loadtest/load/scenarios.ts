@@ -1,3 +1,4 @@
+import type { ServerOptions } from "footfall";
 import { ahead, type Point } from "../../src/world/geometry.ts";
 import type { Random } from "../../src/world/random.ts";
 
@@ -59,6 +60,14 @@ export const SCENARIOS = {
 export type ScenarioName = keyof typeof SCENARIOS;
 
 export const middleOf = ({ sideM }: Scenario): Point => ({ x: sideM / 2 + 0.5, z: sideM / 2 + 0.5 });
+
+/** All else is at its default. */
+export const settingsOf = (scenario: Scenario): Omit<ServerOptions, "world"> => ({
+  port: 0,
+  log: "error",
+  loadTest: !scenario.limits,
+  spawn: scenario.withinM === undefined ? undefined : middleOf(scenario),
+});
 
 export const isOnKeys = ({ keyShare = 0 }: Scenario, index: number): boolean =>
   Math.floor((index + 1) * keyShare) > Math.floor(index * keyShare);

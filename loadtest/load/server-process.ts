@@ -1,6 +1,6 @@
 // A server under load, in a process of its own so that its CPU and memory are its alone.
 import { createServer, loadWorld } from "footfall";
-import { middleOf, type Scenario } from "./scenarios.ts";
+import { type Scenario, settingsOf } from "./scenarios.ts";
 import { startStockServer } from "./stock-server.ts";
 
 export interface ServerJob {
@@ -24,14 +24,7 @@ const { scenario, map, stockPatchMs, ...settings }: ServerJob = JSON.parse(proce
 const world = await loadWorld(map);
 const server = stockPatchMs
   ? await startStockServer(world, stockPatchMs)
-  : await createServer({
-      ...settings,
-      world,
-      port: 0,
-      log: "error",
-      loadTest: !scenario.limits,
-      spawn: scenario.withinM === undefined ? undefined : middleOf(scenario),
-    });
+  : await createServer({ ...settingsOf(scenario), ...settings, world });
 
 process.on("message", (order) => {
   if (order === "stop") void server.close().then(() => process.exit());
