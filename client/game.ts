@@ -109,6 +109,10 @@ function startPhaser(): Promise<Phaser.Scene> {
           for (const [name, grid] of Object.entries(SHEETS)) this.load.spritesheet(name, `${name}.png`, grid);
         },
         create(this: Phaser.Scene): void {
+          // Phaser tests for blend modes in the background, and a game that starts first goes without them.
+          if (this.renderer instanceof Phaser.Renderer.Canvas.CanvasRenderer) {
+            this.renderer.blendModes[Phaser.BlendModes.MULTIPLY] = "multiply";
+          }
           resolve(this);
         },
       },

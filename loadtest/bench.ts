@@ -15,6 +15,14 @@ program
   .action(async () => (await import("./movement/index.ts")).benchMovement());
 
 program
+  .command("monsters")
+  .description("measure a real server's CPU with the demo's monsters patrolling and chasing; about a minute")
+  .option("--monsters <number>", "how many", Number, 2000)
+  .option("--players <number>", "for them to chase", Number, 60)
+  .option("--seconds <number>", "how long to measure", Number, 30)
+  .action(async (options) => (await import("./monsters/index.ts")).benchMonsters(options));
+
+program
   .command("chores")
   .description("time loading, checking, generating, joining, saving and more, at usual and ten times usual size")
   .action(async () => (await import("./chores/index.ts")).benchChores());
@@ -38,5 +46,13 @@ program
   .option("--profile <folder>", "write the server's CPU profile there")
   .option("--out <folder>", "where the JSON and the chart go", ".footfall/bench")
   .action(async (scenarios, options) => (await import("./load/index.ts")).benchLoad(scenarios, options));
+
+program
+  .command("page")
+  .description(
+    "play the page in Chromium: frame time in a crowd, stalls, first download and memory; about five minutes",
+  )
+  .option("--laps <number>", "of the demo world, for the memory figure", Number, 6)
+  .action(async (options) => (await import("./page/index.ts")).benchPage(options));
 
 await program.parseAsync();

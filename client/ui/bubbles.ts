@@ -8,7 +8,7 @@ import { type Box, place, stack } from "./layout.ts";
 const MAX_BUBBLES = 8;
 const SHOWN_MS = { least: 3500, perLetter: 45 } as const;
 /** CSS pixels: room for the name under a bubble, and between two bubbles. */
-const LIFT = 32;
+const LIFT = 30;
 const GAP = 6;
 
 interface Bubble extends Pick<Box, "width" | "height"> {

@@ -1,6 +1,6 @@
 import type { Level, Player } from "footfall/client";
 import type { AtHand } from "../input/picking.ts";
-import { can, HEAL_COOLDOWN_MS, healthOf } from "../rules.ts";
+import { can, HEAL_COOLDOWN_MS, healthOf, isMonster } from "../rules.ts";
 import { outfitOf } from "../view/animation.ts";
 import { byId, setText } from "./dom.ts";
 import { floorName, hintFor, reconnecting } from "./wording.ts";
@@ -69,7 +69,7 @@ export class Hud {
     setText(byId("use-label"), use ?? "");
     show("use", use);
     show("reverse", mount);
-    show("attack", foe);
+    show("attack", foe && isMonster(foe));
     show("heal", can(me, "heal"));
     for (const id of ["chat", "chat-button"]) show(id, can(me, "say"));
     byId("help").classList.toggle("without-game", !can(me, "attack"));

@@ -9,13 +9,13 @@ import { place, thinOut } from "./layout.ts";
 import { hintFor } from "./wording.ts";
 
 /** In a crowd, more could not be read, and would hide the people. */
-const MAX_LABELS = 24;
+const MAX_LABELS = 16;
 const MAX_CANDIDATES = 80;
 /** A label that shows keeps its place against one this much nearer, so that two do not take turns. */
 const SHOWN_BONUS_M = 3;
 const HURT_BONUS_M = 6;
 /** As in style.css, with a little air around it. */
-const SIZE = { font: "700 12px system-ui, sans-serif", margin: 6, height: 16, meter: 7 } as const;
+const SIZE = { font: "700 12px system-ui, sans-serif", margin: 16, height: 21, meter: 7 } as const;
 
 interface Label {
   readonly element: HTMLElement;
@@ -37,12 +37,12 @@ export class Labels {
     this.camera = camera;
   }
 
-  /** Where names would overlap, one's own and the hovered one win, then the hurt and the near. */
+  /** Where names would overlap, the hovered one wins, then a foe's health, one's own name, and the near. */
   update(crowd: readonly Sighting[], hovered: Target | undefined): void {
     const own = this.self.pose();
     const rankOf = ({ character, pose }: Sighting): number => {
       if (character === hovered?.character) return -200;
-      if (character === this.self) return -100;
+      if (character === this.self) return -SHOWN_BONUS_M;
       const bonus = (this.labels.has(character.id) ? SHOWN_BONUS_M : 0) + (isHurt(character) ? HURT_BONUS_M : 0);
       return distance(own, pose) - bonus;
     };

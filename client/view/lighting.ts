@@ -15,7 +15,7 @@ const SIZE_STEP_M = 16;
 const FADE_MS = 350;
 const AMBIENT = { dungeon: "#38365a", room: "#d6b9a2", outdoors: "#8892b4" } as const;
 const ROCK = 0x07060f;
-const TORCH = { rgb: "255 226 170", reachM: 12, rays: 240 } as const;
+const TORCH = { rgb: "255 200 125", reachM: 12, rays: 240 } as const;
 const FLAME = { rgb: "255 160 70", rays: 64 } as const;
 
 /** Multiplies the picture by the light: a warm room in a dimmed world, or a dark dungeon with a torch. Fires glow. */

@@ -30,7 +30,7 @@ describe("the demo world in the page", function () {
       const tab = await Tab.open(browser, { viewport: { width: 800, height: 480 } });
       await tab.page.addInitScript((name) => Object.assign(window, { [`FORCE_${name}`]: true }) && 0, renderer);
       await tab.join(server, "Ada");
-      assert.ok(await tab.page.locator("canvas").evaluate((canvas, type) => !!canvas.getContext(type), context));
+      assert.ok(await tab.page.locator("#map canvas").evaluate((canvas, type) => !!canvas.getContext(type), context));
 
       for (const [name, floor] of [
         ["bridge-top", /Ground/],

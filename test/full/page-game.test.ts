@@ -72,9 +72,9 @@ for (const [device, options] of Object.entries({ desktop: { viewport: { width: 1
         await until((name) => footfall.me.self.mount === name, mount);
         await tab.steerUntil("south", () => footfall.me.pose().speed > 1);
         await until(() => footfall.me.pose().speed === 0);
-        if (mount === "boat") {
-          await server.teleport(tab.id, server.world.terrain.things.get(mount));
-        }
+        // Back to where there is land to step onto.
+        const { x, z } = server.world.terrain.things.get(mount);
+        await tab.teleport({ x, z });
         await tab.reads("#use", /Dismount/);
         await command("#use", "KeyE");
         await until(() => footfall.me.self.mount === undefined);

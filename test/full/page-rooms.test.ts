@@ -57,14 +57,14 @@ describe("the page between rooms", function () {
       await tab.click({ x, z: 120 });
       await tab.restsAt({ x, z: 120 });
     };
+    const isIn = (room) => tab.page.waitForFunction((key) => footfall.me.room.key === key, room);
     const ground = Array.from({ length: 24 }, (_, index) => ({ x: 116.3 + index, z: 122.3 + (index % 6) }));
     await tab.teleport({ x: 122, z: 120 });
-    await tab.page.keyboard.press("Backquote");
     await walkTo(128);
-    await tab.reads("#room", /world\/0,0/);
+    await isIn("world/0,0");
     const before = await tab.colorsAt(...ground);
     await walkTo(134);
-    await tab.reads("#room", /world\/1,0/);
+    await isIn("world/1,0");
     await walkTo(128);
     assert.deepEqual(await tab.colorsAt(...ground), before);
 
@@ -84,10 +84,12 @@ describe("the page between rooms", function () {
       window.seen = seen;
     });
     await walkTo(122);
-    await tab.reads("#room", /world\/0,0/);
+    await isIn("world/0,0");
     const { frames, ...faults } = await tab.page.evaluate(() => seen);
     assert.ok(frames > 10);
     assert.deepEqual(faults, { paintings: 0, blinks: 0 });
+    await tab.page.keyboard.press("Backquote");
+    await tab.reads("#room", /world\/0,0/);
   });
 
   it("shows what the first room knew nothing of", async () => {

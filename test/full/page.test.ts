@@ -63,6 +63,7 @@ describe("the page", function () {
       await tab.page.getByLabel("What is your name?").fill(name);
       await tab.page.keyboard.press("Enter");
       await tab.ready();
+      await server.teleport(tab.id, { x: SPAWN.x, z: SPAWN.z + 3 });
       assert.equal(await ada.label("Bo").textContent(), name);
       assert.equal(await tab.page.locator("#own-name").textContent(), name);
       for (const { page } of [ada, tab]) assert.equal(await page.locator("img, b").count(), 0);

@@ -1,25 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
 import { PNG } from "pngjs";
+
+export { launchChromium } from "../../loadtest/page/chromium.ts";
 
 const PATIENCE_MS = 20_000;
 export const PHONE = { viewport: { width: 390, height: 720 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 const WAYS = { north: ["KeyW", 0, -1], east: ["KeyD", 1, 0], south: ["KeyS", 0, 1], west: ["KeyA", -1, 0] };
-
-export function launchChromium(...flags) {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM_PATH ?? onPath.find(existsSync);
-  if (!executablePath || !existsSync(executablePath)) {
-    throw new Error("These tests need Chromium. Install it (apt-get install chromium), or set CHROMIUM_PATH to it.");
-  }
-  const args = ["--disable-quic", "--disable-background-networking", "--disable-component-update", ...flags];
-  return chromium.launch({ executablePath, args });
-}
 
 /** Repeats `check` until it stops throwing. */
 export async function eventually(check) {
