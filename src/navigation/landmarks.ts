@@ -1,7 +1,9 @@
 import { indexOf, isFree, type Medium } from "../world/cells.ts";
 import { forEachCell, grow, overlap, type Point, type Rect, union } from "../world/geometry.ts";
 import type { Surface } from "../world/surface.ts";
-import { DIAGONAL, larger, magnitude, STRAIGHT, throughDoors } from "./steps.ts";
+import * as stepping from "./steps.ts";
+
+const { DIAGONAL, larger, magnitude, STRAIGHT, throughDoors } = stepping;
 
 const MAX_LANDMARKS = 8;
 /** Of 2 bytes each. A larger ground gets fewer landmarks, and at last none. */
@@ -26,6 +28,10 @@ export class Landmarks {
   /** Each cell's costs in units of `scale`, rounded down. They are read two to a word, which is faster. */
   private readonly pairs: Int32Array;
   private readonly targetPairs: Int32Array;
+  /** What finds a cell's pairs, as small integers: the area's own numbers may be stored as floats. */
+  private readonly width: number;
+  private readonly origin: number;
+  private readonly pairsPerCell: number;
   private readonly scale: number;
 
   /** False for a ground that is too large to have any. */
@@ -46,7 +52,10 @@ export class Landmarks {
     this.open = new Uint8Array(area.width * area.depth);
     const table = new Uint16Array(this.open.length * count);
     this.pairs = new Int32Array(table.buffer);
-    this.targetPairs = new Int32Array(count / 2);
+    this.width = area.width | 0;
+    this.origin = indexOf(area, 0, 0) | 0;
+    this.pairsPerCell = count >> 1;
+    this.targetPairs = new Int32Array(this.pairsPerCell);
     for (const surface of surfaces) {
       this.surfaces[surface.id] = true;
       forEachCell(surface, (x, z) => {
@@ -74,7 +83,7 @@ export class Landmarks {
   aimAt({ x, z }: Point): void {
     const { pairs, targetPairs } = this;
     const first = this.firstPairOf(x, z);
-    for (let pair = 0; pair < targetPairs.length; pair++) targetPairs[pair] = pairs[first + pair];
+    for (let pair = 0; pair < this.pairsPerCell; pair++) targetPairs[pair] = pairs[first + pair];
   }
 
   lowerBound(surface: number, x: number, z: number): number {
@@ -83,7 +92,7 @@ export class Landmarks {
     const first = this.firstPairOf(x, z);
     if (pairs[first] === BOTH_UNKNOWN) return 0;
     let bound = 0;
-    for (let pair = 0; pair < targetPairs.length; pair++) {
+    for (let pair = 0; pair < this.pairsPerCell; pair++) {
       bound = larger(bound, widerGap(pairs[first + pair], targetPairs[pair]));
     }
     return Math.imul(bound - 1, this.scale);
@@ -100,7 +109,7 @@ export class Landmarks {
   }
 
   private firstPairOf(x: number, z: number): number {
-    return Math.imul(indexOf(this.area, x, z), this.targetPairs.length);
+    return Math.imul(Math.imul(z, this.width) + x + this.origin, this.pairsPerCell);
   }
 }
 

@@ -1,5 +1,7 @@
 import { norm } from "../world/geometry.ts";
-import { larger } from "./steps.ts";
+import * as stepping from "./steps.ts";
+
+const { larger } = stepping;
 
 /** Whole numbers from `first` to `first + count - 1`. */
 export interface Span {

@@ -1,22 +1,7 @@
 import { doubled } from "./heap.ts";
+import * as layout from "./node-layout.ts";
 
-/** A node is an offset into {@link Nodes.fields}; these are added to it. */
-export const X = 0;
-export const Z = 1;
-export const SURFACE = 2;
-/** Of the best way found from the start. */
-export const COST = 3;
-/** A lower bound on the cost to the target. */
-export const ESTIMATE = 4;
-export const PARENT = 5;
-/** The search's own bits. */
-export const STATE = 6;
-const SLOT = 7;
-const FIELDS = 8;
-
-/** No node has this offset. */
-export const NONE = 0;
-export const UNREACHED = 2 ** 30 - 1;
+const { COST, FIELDS, NONE, SLOT, SURFACE, UNREACHED, X, Z } = layout;
 
 const INITIAL_NODES = 1024;
 const SLOTS_PER_NODE = 4;

@@ -3,9 +3,14 @@ import { Budget } from "./budget.ts";
 import { Heap } from "./heap.ts";
 import type { JumpGrid } from "./jump-grid.ts";
 import type { Landmarks } from "./landmarks.ts";
-import { COST, ESTIMATE, NONE, Nodes, PARENT, STATE, SURFACE, UNREACHED, X, Z } from "./nodes.ts";
-import { DIAGONAL, larger, magnitude, octile, type Site, STRAIGHT } from "./steps.ts";
+import * as layout from "./node-layout.ts";
+import { Nodes } from "./nodes.ts";
+import type { Site } from "./steps.ts";
+import * as stepping from "./steps.ts";
 import type { Gate } from "./surface-tree.ts";
+
+const { COST, ESTIMATE, NONE, PARENT, STATE, SURFACE, UNREACHED, X, Z } = layout;
+const { DIAGONAL, larger, magnitude, STRAIGHT } = stepping;
 
 /**
  * How a search trades length for work.
@@ -33,6 +38,13 @@ const ANY_DIRECTION = arrival(0, 0);
 const ARRIVAL_BITS = 11;
 const WAITING = (1 << ARRIVAL_BITS) - 1;
 const WAS_EXPANDED = 1 << (2 * ARRIVAL_BITS);
+
+/** The cost of crossing this many columns and rows of open ground. */
+function octile(dx: number, dz: number): number {
+  const columns = magnitude(dx);
+  const rows = magnitude(dz);
+  return (DIAGONAL - STRAIGHT) * (columns + rows) + (2 * STRAIGHT - DIAGONAL) * larger(columns, rows);
+}
 
 /** One part of a search. It ends when all of `cells` are reached on the target's surface. */
 export interface Stage {

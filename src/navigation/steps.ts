@@ -11,13 +11,6 @@ export const DIAGONAL = 99;
 export const magnitude = (value: number): number => ((value ^ (value >> 31)) - (value >> 31)) | 0;
 export const larger = (a: number, b: number): number => (a - ((a - b) & ((a - b) >> 31))) | 0;
 
-/** The cost of crossing this many columns and rows of open ground. */
-export function octile(dx: number, dz: number): number {
-  const columns = magnitude(dx);
-  const rows = magnitude(dz);
-  return (DIAGONAL - STRAIGHT) * (columns + rows) + (2 * STRAIGHT - DIAGONAL) * larger(columns, rows);
-}
-
 /** A spot with whole coordinates, which stands for the cell that it is the north-west corner of. */
 export type Site = Spot;
 
