@@ -31,6 +31,7 @@ const TARGET_PIXELS = 1600;
 const MAX_PIXELS_PER_CELL = 20;
 /** How much a slope facing north-west is lightened, per metre of rise over a cell. */
 const SHADING = 0.3;
+const FILTER_UP = 2;
 
 /** Draws one level as the server understands it, as a PNG. The picture has a margin of one cell. */
 export function drawFloorPlan(world: World, survey: Survey, level: Surface): Buffer {
@@ -43,7 +44,8 @@ export function drawFloorPlan(world: World, survey: Survey, level: Surface): Buf
   for (const place of world.places.values()) if (surfaces.has(place.surface)) canvas.dot(place, PLAN_COLOURS.place);
   const spawn = world.spawn ?? survey.start;
   if (surfaces.has(spawn.surface)) canvas.dot(spawn, PLAN_COLOURS.spawn);
-  return PNG.sync.write(canvas.png);
+  // Left to itself, the encoder tries five filters on every row, which takes longer than the drawing.
+  return PNG.sync.write(canvas.png, { filterType: FILTER_UP });
 }
 
 function cellColour(survey: Survey, level: Surface, x: number, z: number): number {
