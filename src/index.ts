@@ -31,7 +31,7 @@ export {
 } from "./rooms/game/definition.ts";
 export { createServer, type FootfallServer } from "./server/create-server.ts";
 export { type LinkConditions, type LinkSimulator, simulateLink } from "./server/link-simulator.ts";
-export type { Authenticate, ServerOptions } from "./server/options.ts";
+export type { Authenticate, Page, ServerOptions } from "./server/options.ts";
 export type { MediumName } from "./world/cells.ts";
 export type { Point, Rect } from "./world/geometry.ts";
 export type { Portal } from "./world/portal.ts";

@@ -20,6 +20,9 @@ export interface RouteApi<Synced = Fields, Private = Fields> extends GameApi<Syn
   identify(token: string | undefined): Promise<Identity | undefined>;
 }
 
+/** Named, so that the declarations do not spell it out in types from packages that we do not depend on. */
+export type Page = string | RequestHandler;
+
 export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Record<string, unknown>>
   extends GameDefinition<Synced, Private, Inputs> {
   /** One map, or several joined by portals. New characters start on the first. */
@@ -84,7 +87,7 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
     readonly maxWaitMs?: number;
   };
   /** Serves the page: a folder or a handler. By default Footfall's own page. */
-  readonly page?: string | RequestHandler;
+  readonly page?: Page;
   /** A level, or a pino logger. */
   readonly log?: LevelWithSilent | Logger;
 }
@@ -185,7 +188,9 @@ const Settings = z.strictObject({
       maxWaitMs: z.number().min(0).optional(),
     })
     .prefault({}),
-  page: z.union([z.string(), z.custom<RequestHandler>((value) => typeof value === "function")]).optional(),
+  page: z
+    .custom<Page>((value) => ["string", "function"].includes(typeof value), "expected a folder or a handler")
+    .optional(),
   log: z
     .union([
       z.enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"]),

@@ -82,12 +82,10 @@ export function copyOfCheckout() {
   git("init");
   git("add", ".");
   git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--no-gpg-sign", "-m", "Copy");
-  // One by one, so that Vite's caches stay in the copy. TypeScript will not name a type that is behind a link.
+  // One by one, so that Vite's caches stay in the copy.
   mkdirSync(join(copy, "node_modules"));
   for (const name of readdirSync(join(CHECKOUT, "node_modules")).filter((name) => !name.startsWith(".vite"))) {
-    const [from, to] = [CHECKOUT, copy].map((root) => join(root, "node_modules", name));
-    if (name === "@types") cpSync(from, to, { recursive: true });
-    else symlinkSync(from, to);
+    symlinkSync(join(CHECKOUT, "node_modules", name), join(copy, "node_modules", name));
   }
   return copy;
 }
