@@ -15,6 +15,8 @@ export class Replica implements Stage {
   /** Of the room that has the player's character. Nothing reads it before the first welcome. */
   view!: RoomView;
   private readonly ownId: string;
+  /** A long plan may have begun beyond what this room knows of the world, where everything counts as a wall. */
+  private enteredAt = 0;
 
   private readonly tell: (news: CharacterNews, character: Character) => void;
 
@@ -41,11 +43,12 @@ export class Replica implements Stage {
   }
 
   get editedAt(): number {
-    return this.view.editedAt;
+    return Math.max(this.view.editedAt, this.enteredAt);
   }
 
   enter(view: RoomView, views: readonly RoomView[]): void {
     if (this.view?.room.mapHash !== view.room.mapHash) for (const other of this.others.values()) this.remove(other);
+    if (this.view) this.enteredAt = this.clock.now();
     this.view = view;
     for (const each of views) this.update(each, views, each === view);
   }
