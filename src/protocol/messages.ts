@@ -73,6 +73,8 @@ export interface Approval extends TimedPose {
   readonly id?: number;
   /** On the first plan from a room that has taken the character on. The highest epoch is the owner. */
   readonly welcome?: { readonly epoch: number; readonly login: number };
+  /** With a welcome, the synced fields as JSON: the state may not show the character until the next tick. */
+  readonly fields?: string;
   readonly plan: string;
   readonly jumps: number;
   /** These three are absent when on foot, at normal speed and standing. */

@@ -75,7 +75,7 @@ export class Herald {
       plan: encodePlan(plan, { time, x, z }),
       jumps: resident.jumps,
       ...(id !== undefined && id !== ORDER_ID && { id }),
-      ...(isFirst && { welcome: { epoch, login } }),
+      ...(isFirst && { welcome: { epoch, login }, fields: this.room.game.fields.syncedText(resident.fields) }),
       ...(mount !== undefined && { mount }),
       ...(speedFactor !== 1 && { speedFactor }),
       ...(posture !== "standing" && { posture }),

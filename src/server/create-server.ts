@@ -4,7 +4,7 @@ import type { World } from "../maps/world.ts";
 import { refusalOf } from "../rooms/access.ts";
 import { Atlas } from "../rooms/atlas.ts";
 import { ClusterNode, type NodeOptions } from "../rooms/cluster-node.ts";
-import type { Fields } from "../rooms/game/definition.ts";
+import type { Fields, NoFields } from "../rooms/game/definition.ts";
 import { openRoom, type RegionRoomOptions } from "../rooms/region-room.ts";
 import { systemClock } from "../sdk/system-clock.ts";
 import { Store } from "../storage/store.ts";
@@ -38,9 +38,11 @@ export interface FootfallServer<Synced = Fields, Private = Fields> extends Route
 let isRunning = false;
 
 /** Starts serving a game's maps. It resolves once players can connect; if it rejects, nothing is left running. */
-export async function createServer<Synced extends Fields, Private extends Fields, Inputs>(
-  options: ServerOptions<Synced, Private, Inputs>,
-): Promise<FootfallServer<Synced, Private>> {
+export async function createServer<
+  Synced extends Fields = NoFields,
+  Private extends Fields = NoFields,
+  Inputs = unknown,
+>(options: ServerOptions<Synced, Private, Inputs>): Promise<FootfallServer<Synced, Private>> {
   const settings = settingsFrom(options as ServerOptions);
   if (isRunning) throw new Error("Colyseus allows one server to a process. Close the running one first.");
   isRunning = true;

@@ -26,8 +26,8 @@ export const noFaults = () => ({
 export class InjectedFault extends Error {}
 
 /** Another process's copy of a map, as authored. */
-export const copyOf = ({ name, terrain, places, portals, spawn }: World) =>
-  new World({ name, blueprint: terrain.blueprint, places: [...places.values()], portals, spawn });
+export const copyOf = ({ name, terrain, places, portals, objects, spawn }: World) =>
+  new World({ name, blueprint: terrain.blueprint, places: [...places.values()], portals, objects, spawn });
 
 /** A server process without sockets: the real cluster node, on a clock that can be paused and stopped. */
 export class SimulatedProcess {

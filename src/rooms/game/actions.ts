@@ -154,7 +154,9 @@ export class Actions {
       if (!this.catchUp(resident, now)) return refused("busy");
       if (resident.posture === "dead") return refused("dead");
       if (now < (resident.cooldowns[name] ?? 0)) return refused("too-soon");
-      action.begin?.(actorOf(resident), checked);
+      const begun: unknown = action.begin?.(actorOf(resident), checked);
+      // Its refusal would come after the deed.
+      if (begun instanceof Promise) throw new TypeError(`The action "${name}" has an async begin. Await in run.`);
       if (action.cooldownMs) resident.cooldowns = { ...resident.cooldowns, [name]: now + action.cooldownMs };
       if (action.durationMs) resident.action = { name, time: now, target: target === resident.id ? "" : target };
       if (action.cooldownMs || action.durationMs) area.movers.emit("changed", resident);

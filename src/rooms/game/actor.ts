@@ -159,7 +159,7 @@ export class ResidentActor implements Actor {
   }
 
   #isHere(): boolean {
-    return this.#stage.roster.residents.get(this.id) === this.#record && this.#stage.room.membership.isHeld;
+    return this.#stage.roster.residents.get(this.id) === this.#record && !this.#stage.room.membership.hasEnded;
   }
 
   #owned(): Resident {

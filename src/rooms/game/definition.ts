@@ -12,6 +12,9 @@ import type { DoorState } from "../../world/things.ts";
 /** A character's own values, which must survive JSON. */
 export type Fields = Record<string, unknown>;
 
+/** What is inferred for the half that a game leaves out, so that it lets no misspelt name through. */
+export type NoFields = Record<never, never>;
+
 /** A place's name; or XZ, by default on the ground of the map that the character is on. */
 export type Destination = string | (Point & { readonly surface?: number; readonly map?: string });
 
@@ -89,7 +92,7 @@ export interface ActionDefinition<Synced = Fields, Private = Fields, Input = unk
   readonly durationMs?: number;
   /** Checks what the player sent: a zod schema, or any other Standard Schema. Without one, `input` is undefined. */
   readonly input?: StandardSchemaV1<unknown, Input>;
-  /** Runs first, in the actor's room: the place to charge a cost. */
+  /** Runs first, in the actor's room: the place to charge a cost. It cannot be async. */
   begin?(actor: Actor<Synced, Private>, input: Input): void;
   /** Runs in the target's room, at the instant that the checks pass. What it returns goes to the player. */
   run(call: ActionCall<Synced, Private, Input>): unknown;
@@ -134,7 +137,7 @@ export interface GameDefinition<Synced = Fields, Private = Fields, Inputs = Reco
 }
 
 /** Gives a game's rules their types, to be spread into `createServer`'s options. */
-export const defineGame = <Synced extends Fields, Private extends Fields, Inputs>(
+export const defineGame = <Synced extends Fields = NoFields, Private extends Fields = NoFields, Inputs = unknown>(
   game: GameDefinition<Synced, Private, Inputs>,
 ): GameDefinition<Synced, Private, Inputs> => game;
 

@@ -116,6 +116,7 @@ export class OwnCharacter implements Character {
     const jumped = approval.jumps !== this.approval?.jumps;
     const plan = decodePlan(approval.plan, approval);
     const guess = this.track.plan;
+    if (!this.approval && approval.fields) this.synced.update(approval.fields);
     this.approval = approval;
     // The display may be a little behind the plan's start, and until then the last plan still holds.
     this.approved = jumped ? plan : splice(planSince(this.approved, plan.start.time - KEPT_PAST_MS), plan);
