@@ -36,6 +36,7 @@ export function createApp(parts: AppParts): Express {
   app.get("/metrics", operatorsOnly, async (_, response) =>
     response.type(metrics.contentType).send(await metrics.metrics()),
   );
+  app.use("/monitor/api", writeWithoutWaiting);
   app.use("/monitor", operatorsOnly, refuseForeignCalls, monitor());
   app.use("/ops", operatorsOnly, confine, compression(), express.static(`${BUILT_PAGE}/ops`));
   app.use("/ops/api", parts.operatorApi);
@@ -54,6 +55,16 @@ export function createApp(parts: AppParts): Express {
 /** No other site may frame the operator's page to steal a click, and no shared cache may keep what it reads. */
 const confine: RequestHandler = (_request, response, next) => {
   response.set("content-security-policy", "script-src 'self'; frame-ancestors 'none'").set("cache-control", "no-store");
+  next();
+};
+
+/** The monitor never ends an answer that it had to wait to write, such as a crowded room's. It is all in memory anyway. */
+const writeWithoutWaiting: RequestHandler = (_request, response, next) => {
+  const write = response.write.bind(response);
+  response.write = (chunk: Uint8Array): boolean => {
+    write(chunk);
+    return true;
+  };
   next();
 };
 
