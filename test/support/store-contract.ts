@@ -83,7 +83,8 @@ export function storeContract(newDatabase) {
     const saves = Array.from({ length: 200 }, (_, x) => ({ id: `c${x}`, epoch: 0, owner: IN_A, record: record(x) }));
     assert.equal((await store.saveCharacters(saves)).size, 200);
     await store.removeProcess("a");
-    assert.deepEqual(await store.character("c199"), { epoch: 0, owner: undefined, record: record(199) });
+    const orphan = { epoch: 0, owner: undefined, isOrphaned: true, record: record(199) };
+    assert.deepEqual(await store.character("c199"), orphan);
   });
 
   it("keeps the latest edit of each key, and gives those saved since a time in the order made", async () => {
