@@ -3,7 +3,7 @@ import type { Target } from "../verdicts.ts";
 import { type Course, lengthOf, type Trip } from "./course.ts";
 import { FINDERS, FinderGrid, OPTIMAL_FINDER, type Result } from "./finders.ts";
 import { RIVALS, type Runner } from "./rivals.ts";
-import { mean, quantile, rounded, timeEach, timeInTurns } from "./timing.ts";
+import { mean, quantile, rounded, timeInTurns } from "./timing.ts";
 
 const OURS = "world.route";
 const TRIPS_PER_MAP = 150;
@@ -55,8 +55,6 @@ function raceOn({ name: map, world, trips: allTrips }: Course): Race[] {
   const races = KINDS.flatMap((kind) => {
     const trips = spread(allTrips.filter(kind.includes), TRIPS_PER_MAP);
     if (trips.length === 0) return [];
-    // Short routes are over before the compiler has warmed up.
-    if (kind.name === "short") for (const find of finds) timeEach(trips, find);
     const times = timeInTurns(trips, finds);
     return trips.map((trip, index): Race => {
       const results: Race["results"] = {};

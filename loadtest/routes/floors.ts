@@ -10,7 +10,7 @@ import type { Rect } from "../../src/world/geometry.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import type { Spot } from "../../src/world/surface.ts";
 import { flatGround } from "./generated.ts";
-import { mean, microsecondsOf, quantile, rounded, timeEach } from "./timing.ts";
+import { cpuMicrosecondsOf, mean, quantile, rounded, timeEach } from "./timing.ts";
 
 const DEMO_MAP = join(import.meta.dirname, "../../maps/demo/world.tmj");
 const MIX_SIZE = 10_000;
@@ -73,7 +73,7 @@ function benchMix(demo: World, dungeon: World): void {
     return queries.map((query) => ({ query, order: random() }));
   });
   mix.sort((a, b) => a.order - b.order);
-  const microseconds = microsecondsOf(() => {
+  const microseconds = cpuMicrosecondsOf(() => {
     for (let pass = 0; pass < MIX_PASSES; pass++) for (const { query } of mix) run(query);
   });
   console.log("\nA mix of routes in the demo world and on 80 × 80 m dungeon floors");

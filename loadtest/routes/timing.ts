@@ -22,10 +22,16 @@ export function cpuMicrosecondsOf(work: () => unknown): number {
   return cpuMicroseconds() - start;
 }
 
+function warmUp<T>(items: readonly T[], work: (item: T) => unknown): void {
+  for (const end = cpuMicroseconds() + WARM_UP_MS * 1000; cpuMicroseconds() < end; ) {
+    for (const item of items) work(item);
+  }
+}
+
 /** Microseconds for each item: the median of several passes over them all, after a warm-up. */
 export function timeEach<T>(items: readonly T[], work: (item: T) => unknown): number[] {
   const pass = (): number[] => items.map((item) => microsecondsOf(() => work(item)));
-  for (const end = performance.now() + WARM_UP_MS; performance.now() < end; ) pass();
+  warmUp(items, work);
   const passes = Array.from({ length: PASSES }, pass);
   return items.map((_, index) =>
     quantile(
@@ -40,6 +46,7 @@ export function timeEach<T>(items: readonly T[], work: (item: T) => unknown): nu
  * alike, and each turn begins with an untimed pass that refills the caches.
  */
 export function timeInTurns<T>(items: readonly T[], ways: readonly ((item: T) => unknown)[]): number[][] {
+  for (const work of ways) warmUp(items, work);
   const turns = Array.from({ length: TURNS }, () =>
     ways.map((work) => {
       for (const item of items) work(item);
