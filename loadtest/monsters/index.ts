@@ -35,17 +35,18 @@ class Census {
   /** CPU time is that of every thread, the database's and the searches' included. */
   async take(seconds: number): Promise<Record<string, number>> {
     this.counts = { all: 0, chasing: 0, patrolling: 0 };
-    const [startedAt, before] = [performance.now(), process.cpuUsage()];
+    const [startedAt, before, mainBefore] = [performance.now(), process.cpuUsage(), process.threadCpuUsage()];
     await sleep(seconds * 1000);
-    const { user, system } = process.cpuUsage(before);
     const elapsedMs = performance.now() - startedAt;
     const mean = (count: number): number => Math.round(count / ((THINKS_PER_SECOND * elapsedMs) / 1000));
+    const percent = ({ user, system }: NodeJS.CpuUsage): number => rounded((user + system) / 10 / elapsedMs);
     const { all, chasing, patrolling } = this.counts;
     return {
       monsters: mean(all),
       chasing: mean(chasing),
       "walking a patrol": mean(patrolling),
-      "% of a core": rounded((user + system) / 10 / elapsedMs),
+      "% of a core": percent(process.cpuUsage(before)),
+      "on the main thread": percent(process.threadCpuUsage(mainBefore)),
     };
   }
 }

@@ -40,6 +40,7 @@ export class Mirrors {
   private readonly mirrored = new Map<string, { room: string; expiresAt: number }>();
   private readonly news = new Set<string>();
   private resentAt = -Infinity;
+  private tickedAt = -Infinity;
   private cancelGathering: (() => void) | undefined;
 
   constructor(room: RoomContext, roster: Roster, publisher: Publisher) {
@@ -73,7 +74,10 @@ export class Mirrors {
   tick(now: number): void {
     for (const [id, { expiresAt }] of this.mirrored) if (now >= expiresAt) this.remove(id);
     const resends = now >= this.resentAt + RESEND_MS;
-    this.share(this.roster.residents.values(), this.outlets, resends);
+    // Whoever has stood still since the last tick is as near to each neighbour as before.
+    const due = this.roster.residents.values().filter(({ planEndsAt }) => resends || planEndsAt >= this.tickedAt);
+    this.share(due, this.outlets, resends);
+    this.tickedAt = now;
     if (resends) this.resentAt = now;
   }
 

@@ -1,5 +1,5 @@
 import type { Character } from "../movement/character.ts";
-import { endTimeOf, type Plan, poseAt, stanceAt } from "../movement/plan.ts";
+import { type Plan, poseAt, segmentIndexAt } from "../movement/plan.ts";
 import { planSince, planUntil } from "../movement/plan-edits.ts";
 import { roundPoint } from "../movement/precision.ts";
 import { decodePlan, encodePlan } from "../protocol/plan-codec.ts";
@@ -35,9 +35,10 @@ export class Publisher {
 
   show(id: string, view: CharacterView): void {
     const state = this.state.characters.get(id);
+    const shown = this.views.get(id);
     this.views.set(id, view);
     if (view.isPlayer) this.playerIds.add(id);
-    if (state) Object.assign(state, view);
+    if (state && shown) writeChanges<CharacterView>(state, shown, view);
     else this.state.characters.set(id, new CharacterState(view));
   }
 
@@ -80,14 +81,13 @@ export class Publisher {
     return { ...this.state.toJSON(), characters: Object.fromEntries(characters) };
   }
 
-  private isDue({ id, plan }: Character, now: number): boolean {
-    const endTime = endTimeOf(plan);
+  private isDue({ id, plan, planEndsAt: endTime }: Character, now: number): boolean {
     const written = this.views.get(id);
     if (!written || written.time >= endTime) return false;
     const { tickMs, poseRefreshMs } = this.room.game;
     // Timers run a little late, so the next tick is taken to be a tick and a half away.
     const isStale = now + 1.5 * tickMs > written.time + poseRefreshMs;
-    return now >= endTime || isStale || stanceAt(plan, now).floor !== written.floor;
+    return now >= endTime || isStale || plan.segments[segmentIndexAt(plan, now)].floor !== written.floor;
   }
 
   private write(resident: Resident, time: number): CharacterView {
@@ -120,4 +120,9 @@ export class Publisher {
     const shown = encodePlan(planUntil(planSince(plan, time), horizon), { x, z, time });
     return { x, y: pose.y, z, floor: pose.floor, heading: pose.heading, time, plan: shown };
   }
+}
+
+/** The schema's setters are slow even when nothing changes. */
+function writeChanges<View extends CharacterView>(state: View, shown: View, view: View): void {
+  for (const name in view) if (view[name] !== shown[name]) state[name] = view[name];
 }

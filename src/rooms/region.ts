@@ -76,7 +76,10 @@ export class Region {
     wake: () => {
       this.usedAt = this.room.clock.now();
     },
-    mirror: (news) => this.mirrors.receive(news),
+    mirror: (news) => {
+      this.mirrors.receive(news);
+      this.gameplay.crowd.forget();
+    },
     mayClose: (id) => !this.area.doors.isInUse(this.area.movers.terrain.door(id), DOOR_ANSWER_MS),
     setDoor: ({ id, state }) => this.area.doors.set(id, state),
     command: async ({ id, name, argument }) => {

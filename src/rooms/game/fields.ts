@@ -28,6 +28,10 @@ export class FieldRules {
     if (unknown !== undefined) throw new RangeError(`The game has no field named ${JSON.stringify(unknown)}.`);
     const next = Object.freeze({ ...fields, ...frozenCopy(changes, "fields") });
     const isSimple = Object.values(changes).every((value) => typeof value === "number" || typeof value === "boolean");
+    const text = this.syncedNames.some((name) => Object.hasOwn(changes, name))
+      ? undefined
+      : this.syncedTexts.get(fields);
+    if (text !== undefined) this.syncedTexts.set(next, text);
     if (!isSimple) this.assertSmall(next);
     return next;
   }

@@ -33,6 +33,7 @@ export class Gameplay {
   readonly actions: Actions;
   /** What can be done to a character from outside its room. */
   readonly commands: Commands;
+  readonly crowd: Crowd;
   private readonly room: RoomContext;
   private readonly roster: Roster;
   private readonly stage: Backstage;
@@ -46,6 +47,7 @@ export class Gameplay {
     const { roster, sessions, herald, publisher, mirrors, send } = parts;
     const { rules, api, atlas } = room.game;
     const crowd = new Crowd(room, parts);
+    this.crowd = crowd;
     this.room = room;
     this.roster = roster;
     this.areas = new AreaWatch(room, roster, (resident, area, entered) =>
