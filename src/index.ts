@@ -25,6 +25,7 @@ export {
   type Fields,
   type GameApi,
   type GameDefinition,
+  type NoFields,
   type NpcDefinition,
   Refusal,
   type Seen,
