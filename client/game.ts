@@ -18,12 +18,7 @@ import type { WorldView } from "./view/world-view.ts";
 declare global {
   interface Window {
     /** For tests and the console. */
-    footfall?: {
-      readonly me: Player;
-      /** What the page's own code took of the last frame, without Phaser's rendering. */
-      readonly frameMs: number;
-      toScreen(point: Point): ScreenPoint;
-    };
+    footfall?: { readonly me: Player; toScreen(point: Point): ScreenPoint };
   }
 }
 
@@ -38,7 +33,7 @@ export async function play(me: Player): Promise<void> {
   const debug = new DebugPanel(me);
   const controls = new Controls(me, stage, hud);
   const minimap = new Minimap(me, (point) => controls.travel(point));
-  const page = { me, toScreen: (point: Point) => stage.camera.toScreen(point), frameMs: 0 };
+  let frameMs = 0;
   const shown = Promise.withResolvers<void>();
   const curtain = byId("curtain").classList;
 
@@ -63,9 +58,14 @@ export async function play(me: Player): Promise<void> {
     if (hovered) marks.drawHighlight(hovered.box);
     if (debug.isOpen) {
       if (frame.pose.floor >= 0) marks.drawBorders(frame);
-      marks.drawGhost(debug.update(frame.timeMs, page.frameMs).serverPose);
+      marks.drawGhost(debug.update(frame.timeMs, frameMs).serverPose);
     }
-    labels.update(crowd.seen, hovered);
+    // In a fight, one's own name would hide a foe to the north.
+    labels.update(
+      orders.fight ? crowd.seen.filter(({ character }) => character !== me.self) : crowd.seen,
+      hovered,
+      frame,
+    );
     bubbles.update(crowd.seen, frame.timeMs);
     wounds.update(crowd.seen, frame.timeMs);
     minimap.update(world, frame);
@@ -76,13 +76,16 @@ export async function play(me: Player): Promise<void> {
     shown.resolve();
   };
   scene.events.on(Phaser.Scenes.Events.UPDATE, () => {
+    // The stamps show in a browser's profile, which is where the benchmark reads them.
+    console.timeStamp("frame start");
     const startMs = performance.now();
     controls.update(startMs);
     if (stage.world) draw(stage.world);
-    page.frameMs = performance.now() - startMs;
+    frameMs = performance.now() - startMs;
+    console.timeStamp("frame end");
   });
   await shown.promise;
-  window.footfall = page;
+  window.footfall = { me, toScreen: (point) => stage.camera.toScreen(point) };
 }
 
 /** Without one, Canvas is several times faster than WebGL. Chromium does not always report the caveat. */

@@ -1,14 +1,4 @@
-import {
-  Cell,
-  cellAt,
-  centreOf,
-  distanceToRect,
-  forEachCell,
-  grow,
-  overlap,
-  type Rect,
-  type Surface,
-} from "footfall/client";
+import { Cell, cellAt, centreOf, distanceToRect, grow, overlap, type Rect, type Surface } from "footfall/client";
 import type { Art } from "./art.ts";
 import { type Brush, newBrush } from "./canvas.ts";
 import { squaresOver, touches } from "./cells.ts";
@@ -38,6 +28,8 @@ const squaresOf = (view: Rect, levels: readonly Surface[]): Square[] =>
 export class Sketch {
   private readonly squares = new Map<string, { area: Rect; picture: HTMLCanvasElement }>();
   private readonly cells = newBrush(1, 1);
+  /** The levels and squares in view when none was last found missing. */
+  private finishedScope = "";
   private readonly art: Art;
   private readonly regions: Regions;
 
@@ -48,8 +40,14 @@ export class Sketch {
 
   /** To be called once a frame. It sketches one more square, the nearest to the middle. */
   advance(view: Rect, levels: readonly Surface[]): void {
+    const reach = [view.x, view.z, view.x + view.width, view.z + view.depth].map((metres) =>
+      Math.floor(metres / SQUARE_M),
+    );
+    const scope = `${levels.map(({ id }) => id)} ${reach}`;
+    if (scope === this.finishedScope) return;
     const middle = centreOf(view);
     const missing = squaresOf(view, levels).filter(({ key }) => !this.squares.has(key));
+    this.finishedScope = missing.length === 0 ? scope : "";
     missing.sort((a, b) => distanceToRect(middle, a.area) - distanceToRect(middle, b.area));
     missing.some((square) => this.add(square));
     const kept = grow(view, 4 * SQUARE_M);
@@ -69,13 +67,12 @@ export class Sketch {
     const area = { x: Math.floor(view.x), z: Math.floor(view.z), width: view.width + 1, depth: view.depth + 1 };
     const pixels = new ImageData(area.width, area.depth);
     const writer = new DataView(pixels.data.buffer);
-    const colors: number[] = [];
-    let at = 0;
-    forEachCell(area, (x, z) => {
-      const cell = cellAt(level, x, z);
-      colors[cell] ??= cell & Cell.Void ? 0 : Number.parseInt(`${plainColorOf(level, cell).slice(1)}ff`, 16);
-      writer.setUint32(4 * at++, colors[cell]);
-    });
+    const colors = Uint32Array.from({ length: 2 * Cell.ClosedDoor }, (_, cell) =>
+      cell & Cell.Void ? 0 : Number.parseInt(`${plainColorOf(level, cell).slice(1)}ff`, 16),
+    );
+    for (let at = 0, z = area.z; z < area.z + area.depth; z++) {
+      for (let x = area.x; x < area.x + area.width; x++) writer.setUint32(4 * at++, colors[cellAt(level, x, z)]);
+    }
     const { canvas } = this.cells;
     if (canvas.width !== area.width) Object.assign(canvas, { width: area.width, height: area.depth });
     this.cells.putImageData(pixels, 0, 0);

@@ -46,7 +46,9 @@ export class Bubbles {
       bubble.element.toggleAttribute("hidden", !speaker);
       if (!speaker) continue;
       const { x, y } = this.camera.toScreen({ x: speaker.pose.x, z: speaker.pose.z - speaker.headM });
-      boxes.unshift({ ...bubble, x: clamp(x, bubble.width / 2, innerWidth - bubble.width / 2), y: y - LIFT });
+      const onScreen = clamp(x, bubble.width / 2, innerWidth - bubble.width / 2);
+      bubble.element.style.setProperty("--tail", `${Math.round(x - onScreen)}px`);
+      boxes.unshift({ ...bubble, x: onScreen, y: y - LIFT });
     }
     for (const box of stack(boxes)) place(box.element, box);
   }

@@ -4,16 +4,19 @@ import { newBrush } from "../map/canvas.ts";
 import { FULL_HEALTH, healthOf, isMonster, kindOf } from "../rules.ts";
 import type { Camera } from "../view/camera.ts";
 import type { Sighting } from "../view/crowd.ts";
+import type { Frame } from "../view/frame.ts";
 import { byId, setText } from "./dom.ts";
 import { place, thinOut } from "./layout.ts";
 import { hintFor } from "./wording.ts";
 
 /** In a crowd, more could not be read, and would hide the people. */
 const MAX_LABELS = 16;
-const MAX_CANDIDATES = 80;
+const MAX_CANDIDATES = 60;
 /** A label that shows keeps its place against one this much nearer, so that two do not take turns. */
 const SHOWN_BONUS_M = 3;
 const HURT_BONUS_M = 6;
+/** New names are let in this often. Every frame, they would flicker in a moving crowd. */
+const ADMIT_MS = 300;
 /** As in style.css, with a little air around it. */
 const SIZE = { font: "700 12px system-ui, sans-serif", margin: 16, height: 21, meter: 7 } as const;
 
@@ -27,6 +30,7 @@ const isHurt = (character: Character): boolean => (healthOf(character) ?? FULL_H
 /** Text that follows the map: names and health over heads, and a hint under what is hovered. */
 export class Labels {
   private labels = new Map<string, Label>();
+  private admittedMs = Number.NEGATIVE_INFINITY;
   private readonly widths = new WeakMap<Character, number>();
   private readonly ruler = Object.assign(newBrush(1, 1), { font: SIZE.font });
   private readonly self: Character;
@@ -38,8 +42,9 @@ export class Labels {
   }
 
   /** Where names would overlap, the hovered one wins, then a foe's health, one's own name, and the near. */
-  update(crowd: readonly Sighting[], hovered: Target | undefined): void {
-    const own = this.self.pose();
+  update(crowd: readonly Sighting[], hovered: Target | undefined, { pose: own, timeMs }: Frame): void {
+    const admits = timeMs - this.admittedMs >= ADMIT_MS;
+    if (admits) this.admittedMs = timeMs;
     const rankOf = ({ character, pose }: Sighting): number => {
       if (character === hovered?.character) return -200;
       if (character === this.self) return -SHOWN_BONUS_M;
@@ -47,6 +52,7 @@ export class Labels {
       return distance(own, pose) - bonus;
     };
     const boxes = crowd
+      .filter(({ character }) => admits || this.labels.has(character.id) || character === hovered?.character)
       .map((sighting) => ({ sighting, rank: rankOf(sighting) }))
       .sort((a, b) => a.rank - b.rank)
       .slice(0, MAX_CANDIDATES)

@@ -1,16 +1,7 @@
-import {
-  ahead,
-  clamp,
-  grow,
-  type Player,
-  type Point,
-  type Pose,
-  type Rect,
-  type Surface,
-  type Terrain,
-} from "footfall/client";
+import { ahead, clamp, grow, type Player, type Point, type Rect, type Surface, type Terrain } from "footfall/client";
 import type { Brush } from "../map/canvas.ts";
 import { isMonster, kindOf } from "../rules.ts";
+import type { Crowd } from "../view/crowd.ts";
 import type { Frame } from "../view/frame.ts";
 import { isDeck } from "../view/sight.ts";
 import type { WorldView } from "../view/world-view.ts";
@@ -18,7 +9,7 @@ import { byId } from "./dom.ts";
 
 /** Outdoors it stays within what a room knows of. */
 const SPAN_M = { ground: 112, elsewhere: 56 } as const;
-const REFRESH_MS = 100;
+const REFRESH_MS = 125;
 /** How far an arrow key moves the cursor, as a share of the minimap's side. */
 const CURSOR_STEP = 1 / 16;
 const ARROWS: Readonly<Record<string, Point>> = {
@@ -59,7 +50,7 @@ export class Minimap {
     button.addEventListener("blur", () => this.moveCursor(MIDDLE));
   }
 
-  update({ sight, sketch }: WorldView, { pose, timeMs }: Frame): void {
+  update({ sight, sketch, crowd }: WorldView, { pose, timeMs }: Frame): void {
     const { brush } = this;
     const { level, terrain } = sight;
     const span = level.floor === 0 ? SPAN_M.ground : SPAN_M.elsewhere;
@@ -76,11 +67,12 @@ export class Minimap {
     brush.imageSmoothingEnabled = false;
     brush.setTransform(scale, 0, 0, scale, -view.x * scale, -view.z * scale);
     sketch.paint(brush, view, levels);
-    this.mark(terrain, levels[0], pose, 1 / scale);
+    this.mark(terrain, levels[0], crowd.everyone, 1 / scale);
   }
 
   /** Stairs to other floors, mounts, the path and the characters. */
-  private mark(terrain: Terrain, level: Surface, pose: Pose, pixelM: number): void {
+  private mark(terrain: Terrain, level: Surface, everyone: Crowd["everyone"], pixelM: number): void {
+    const [{ pose }, ...others] = everyone;
     const { brush } = this;
     const dot = (at: Point, pixels: number, color: string): void => {
       const side = pixels * pixelM;
@@ -106,8 +98,7 @@ export class Minimap {
     brush.strokeStyle = COLORS.player;
     outline([pose, ...this.me.path().filter(({ floor }) => floor === pose.floor)]);
     brush.stroke();
-    for (const other of this.me.others()) {
-      const at = other.pose();
+    for (const { character: other, pose: at } of others) {
       if (at.floor !== pose.floor || other.posture === "dead") continue;
       pin(at, COLORS[isMonster(other) ? "monster" : kindOf(other) === "villager" ? "villager" : "player"]);
     }

@@ -1,4 +1,13 @@
-import { type Character, contains, grow, headingTo, type Player, type Pose, type Surface } from "footfall/client";
+import {
+  type Action,
+  type Character,
+  contains,
+  grow,
+  headingTo,
+  type Player,
+  type Pose,
+  type Surface,
+} from "footfall/client";
 import type Phaser from "phaser";
 import { kindOf } from "../rules.ts";
 import { type Bearing, clipOf, mountFrame, outfitOf, personFrame } from "./animation.ts";
@@ -24,14 +33,25 @@ export interface Sighting {
   readonly headM: number;
 }
 
+/** A character at this frame's instant. `aim` is the heading to whoever its action is aimed at. */
+interface Moment {
+  readonly character: Character;
+  readonly pose: Pose;
+  readonly action: Action | undefined;
+  readonly aim: number | undefined;
+}
+
 /** One character's images. */
 class Figure {
+  /** The frame's time when it was last drawn. */
+  drawnMs = 0;
   private readonly scene: Phaser.Scene;
   private readonly person: Image;
   private readonly shadow: Image;
   private mount: Image | undefined;
   private readonly outfit: number;
   private readonly headM: number;
+  private picture = -1;
   private travelledM = 0;
   /** The way to the last one it struck at. It keeps facing so until it moves. */
   private aim: number | undefined;
@@ -44,21 +64,23 @@ class Figure {
     this.headM = LOOKS[kindOf(character)].headM;
   }
 
-  face(pose: Pose, target: Pose | undefined): void {
-    if (target) this.aim = headingTo(pose, target);
-    else if (pose.speed !== 0) this.aim = undefined;
-  }
-
   /** Gives the height of its head. */
-  draw(character: Character, pose: Pose, frame: Frame, depthAt: (z: number) => number, opacity: number): number {
+  draw(
+    { character, pose, action, aim }: Moment,
+    frame: Frame,
+    depthAt: (z: number) => number,
+    opacity: number,
+  ): number {
+    this.drawnMs = frame.timeMs;
     this.travelledM += (pose.speed * frame.deltaMs) / 1000;
+    this.aim = aim ?? (pose.speed === 0 ? this.aim : undefined);
     const { posture, mount } = character;
     const { speed } = pose;
     const heading = (posture === "standing" && !mount ? this.aim : undefined) ?? pose.heading;
     const bearing: Bearing = {
       posture,
       mount,
-      action: character.action(),
+      action,
       heading,
       speed,
       travelledM: this.travelledM,
@@ -67,9 +89,11 @@ class Figure {
     const [x, y] = [pose.x * PIXELS_PER_M, pose.z * PIXELS_PER_M];
     const lift = mount ? mountLook(mount).saddlePixels : 0;
 
+    const picture = personFrame(bearing, this.outfit, frame.timeMs);
+    if (picture !== this.picture)
+      this.person.setFrame(picture).setOrigin(0.5, isLying ? PEOPLE.lyingMiddle : PEOPLE.feet);
+    this.picture = picture;
     this.person
-      .setFrame(personFrame(bearing, this.outfit, frame.timeMs))
-      .setOrigin(0.5, isLying ? PEOPLE.lyingMiddle : PEOPLE.feet)
       .setPosition(x, y - lift)
       .setAlpha(posture === "dead" ? opacity * OPACITY.dead : opacity)
       .setDepth(depthAt(pose.z));
@@ -93,7 +117,9 @@ class Figure {
 export class Crowd {
   /** Those drawn in the last frame and not hidden in a building, the player first. */
   seen: Sighting[] = [];
-  private figures = new Map<string, Figure>();
+  /** Everyone that the client knows of, in view or not, the player first. */
+  everyone: Pick<Sighting, "character" | "pose">[] = [];
+  private readonly figures = new Map<string, Figure>();
   private readonly scene: Phaser.Scene;
   private readonly me: Player;
   private readonly sight: Sight;
@@ -106,23 +132,34 @@ export class Crowd {
 
   update(frame: Frame): void {
     const near = grow(frame.view, SPRITE_REACH_M);
-    const drawn = new Map<string, Figure>();
     this.seen = [];
-    const everyone = new Map([this.me.self, ...this.me.others()].map((character) => [character.id, character]));
-    for (const character of everyone.values()) {
-      const pose = character === this.me.self ? frame.pose : character.pose();
+    this.everyone = [{ character: this.me.self, pose: frame.pose }];
+    for (const character of this.me.others()) this.everyone.push({ character, pose: character.pose() });
+    for (const { character, pose } of this.everyone) {
       const stage = contains(near, pose) ? this.sight.stageOf(pose) : undefined;
       if (!stage) continue;
-      const figure = this.figures.get(character.id) ?? new Figure(this.scene, character);
-      drawn.set(character.id, figure);
-      figure.face(pose, everyone.get(character.action()?.target ?? "")?.pose());
+      const action = character.action();
+      const target = action?.target && this.everyone.find((other) => other.character.id === action.target);
+      const moment = { character, pose, action, aim: target ? headingTo(pose, target.pose) : undefined };
       const cover = this.sight.coverOf(stage, pose);
       const opacity = cover === "deck" && character !== this.me.self ? OPACITY.underDeck : 1;
-      const headM = figure.draw(character, pose, frame, this.depthFor(stage, pose, cover), opacity);
+      const headM = this.figureOf(character).draw(moment, frame, this.depthFor(stage, pose, cover), opacity);
       if (cover !== "building") this.seen.push({ character, pose, headM });
     }
-    for (const [id, figure] of this.figures) if (!drawn.has(id)) figure.destroy();
-    this.figures = drawn;
+    for (const [id, figure] of this.figures) {
+      if (figure.drawnMs === frame.timeMs) continue;
+      figure.destroy();
+      this.figures.delete(id);
+    }
+  }
+
+  private figureOf(character: Character): Figure {
+    let figure = this.figures.get(character.id);
+    if (!figure) {
+      figure = new Figure(this.scene, character);
+      this.figures.set(character.id, figure);
+    }
+    return figure;
   }
 
   private depthFor(stage: Surface, pose: Pose, cover: Cover): (z: number) => number {

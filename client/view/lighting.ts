@@ -13,7 +13,7 @@ const TEXELS_PER_M = 3;
 /** The light's picture grows in steps, so that zooming does not make a new one every frame. */
 const SIZE_STEP_M = 16;
 const FADE_MS = 350;
-const AMBIENT = { dungeon: "#38365a", room: "#d6b9a2", outdoors: "#8892b4" } as const;
+const AMBIENT = { dungeon: "#38365a", room: "#d6b9a2", outdoors: "#a3aac6" } as const;
 const ROCK = 0x07060f;
 const TORCH = { rgb: "255 200 125", reachM: 12, rays: 240 } as const;
 const FLAME = { rgb: "255 160 70", rays: 64 } as const;

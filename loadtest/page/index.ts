@@ -60,13 +60,15 @@ export async function benchPage({ laps }: { readonly laps: number }): Promise<vo
   await probe.pause(CROWD.settleSeconds);
   const crowd = await probe.watch(() => probe.pause(CROWD.seconds));
 
-  console.log("\nMilliseconds. A task is anything that the page's thread does without a break, painting included.");
+  console.log(
+    "\nMilliseconds of CPU. A task is anything that the page's thread does without a break, painting included.",
+  );
   const rowOf = ({ framesMs, tasksMs }: typeof crowd): Record<string, number> => ({
     frames: framesMs.length,
     "own code, mean": rounded(mean(framesMs)),
     median: rounded(quantile(framesMs, 0.5)),
     p95: rounded(quantile(framesMs, 0.95)),
-    "longest task, CPU": rounded(Math.max(...tasksMs)),
+    "longest task": rounded(Math.max(...tasksMs)),
   });
   console.table({ "first lap, loading regions": rowOf(firstLap), [`${CROWD.size} in sight`]: rowOf(crowd) });
   console.log("Megabytes held after each lap.");

@@ -9,7 +9,9 @@ interface TraceEvent {
   readonly name: string;
   readonly pid: number;
   readonly tid: number;
-  /** Microseconds of its thread's CPU time. */
+  readonly args?: { readonly data?: { readonly message?: string } };
+  /** Its start and its length, in microseconds of its thread's CPU time. */
+  readonly tts?: number;
   readonly tdur?: number;
 }
 
@@ -68,28 +70,23 @@ export class Probe {
     }, count);
   }
 
-  /** The page's own time in each frame, and the CPU time of each task of its main thread, during `work`. */
+  /** The CPU time of the page's own code in each frame, and of each task of its main thread, during `work`. */
   async watch(work: () => Promise<void>): Promise<{ framesMs: number[]; tasksMs: number[] }> {
     await this.browser.startTracing(this.page, {
       categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"],
     });
-    const recording = await this.page.evaluateHandle(() => {
-      const state = { framesMs: [] as number[], isOn: true };
-      const note = (): void => {
-        state.framesMs.push(footfall.frameMs);
-        if (state.isOn) requestAnimationFrame(note);
-      };
-      requestAnimationFrame(note);
-      return state;
-    });
     await work();
-    const framesMs = await recording.evaluate((state) => Object.assign(state, { isOn: false }).framesMs);
     const events: TraceEvent[] = JSON.parse(String(await this.browser.stopTracing())).traceEvents;
     const main = events.find(({ name }) => name === "FireAnimationFrame");
     const tasksMs = events
       .filter(({ name, pid, tid }) => name === "RunTask" && pid === main?.pid && tid === main.tid)
       .flatMap(({ tdur }) => (tdur === undefined || tdur < 1000 ? [] : tdur / 1000));
-    if (tasksMs.length === 0) throw new Error("Chromium's trace has no CPU times for the page's thread.");
+    const stamps = events.filter(({ name }) => name === "TimeStamp").sort((a, b) => Number(a.tts) - Number(b.tts));
+    const framesMs = stamps.flatMap(({ args, tts }, index) =>
+      index > 0 && args?.data?.message === "frame end" ? (Number(tts) - Number(stamps[index - 1].tts)) / 1000 : [],
+    );
+    if (tasksMs.length === 0 || !framesMs.some((ms) => ms > 0))
+      throw new Error("Chromium's trace has no CPU times for the page's thread.");
     return { framesMs, tasksMs };
   }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pushOfKeys, pushOfPad, steerOf } from "../../client/input/intent.ts";
-import { pick } from "../../client/input/picking.ts";
+import { atHand, pick } from "../../client/input/picking.ts";
 
 const keys = (...codes) => pushOfKeys(new Set(codes));
 const pad = (axes, ...down) =>
@@ -42,5 +42,22 @@ describe("picking what is under the pointer", () => {
 
   it("leaves open ground to be walked on", () => {
     assert.equal(pick({ x: 7, z: 5.5 }, [chair], [person("standing")]), undefined);
+  });
+});
+
+describe("what is at hand", () => {
+  const self = { posture: "standing", pose: () => ({ x: 0, z: 0 }) };
+  const other = (kind, x) => ({ character: { fields: { kind } }, pose: { x, z: 0 } });
+  const things = [2.5, 1, 9].map((x) => ({ x, z: 0 }));
+
+  it("is the nearest thing, and none from the saddle", () => {
+    assert.equal(atHand(self, things, []).thing, things[1]);
+    assert.equal(atHand({ ...self, mount: "horse" }, things, []).thing, undefined);
+  });
+
+  it("is a monster before a nearer player, unless it is far", () => {
+    const foeAmong = (...others) => atHand(self, [], others).foe?.fields.kind;
+    assert.equal(foeAmong(other("player", 1), other("wolf", 6)), "wolf");
+    assert.equal(foeAmong(other("player", 1), other("wolf", 20)), "player");
   });
 });
