@@ -172,6 +172,14 @@ describe("who is near", () => {
     assert.throws(() => near(33), /from 0 to 32 m/);
   });
 
+  it("takes in someone who was teleported there within the same instant", async () => {
+    const { sim } = await kennel();
+    const near = () => actorOf(sim, "west").near(1).length;
+    assert.equal(near(), 0);
+    await actorOf(sim, "dog").teleport(at(-5, -70));
+    assert.equal(near(), 1);
+  });
+
   it("leaves out other floors unless asked", async () => {
     const sim = await play({});
     await sim.join("above", { at: at(40, 30) });

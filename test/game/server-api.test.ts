@@ -193,6 +193,15 @@ describe("a game's hooks", () => {
     });
   }
 
+  it("run to their end though the process stalls in the middle", async () => {
+    const { sim } = await afar();
+    const character = actorOf(sim, "Ada");
+    sim.clock.jump(4500);
+    character.update({ gold: 6 });
+    await sim.run(2000);
+    assert.equal(actorOf(sim, "Ada").fields.gold, 6);
+  });
+
   it("cannot change a character through a hold that has outlasted its room", async () => {
     const { sim, me } = await afar();
     const [stale, messages] = [actorOf(sim, "Ada"), messagesOf(me)];
