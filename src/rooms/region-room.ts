@@ -37,10 +37,15 @@ export async function openRoom(
       publicAddress: options.publicAddress,
     }),
     sendPatch: () => room.broadcastPatch(),
-    close: (code) => room.disconnect(code),
+    close: (code) => room.end(code),
   });
   room.run(region, options);
   return region;
+}
+
+interface Reservations {
+  readonly _reservedSeats: Record<string, unknown>;
+  readonly _reservedSeatTimeouts: Record<string, NodeJS.Timeout>;
 }
 
 /** Joins a {@link Region} to Colyseus's sockets, state and timers. */
@@ -60,6 +65,16 @@ export class RegionRoom extends Room<{ state: RegionState }> {
     // In this order: without a timestep, a null patch rate starts a 60 Hz timer.
     this.setTimestep(() => this.tick(), options.tickMs);
     this.patchRate = null;
+  }
+
+  /** Colyseus would wait out every seat that was reserved and never taken, and has no way to call one off. */
+  end(code: number): Promise<void> {
+    const { _reservedSeats: seats, _reservedSeatTimeouts: timers } = this as unknown as Reservations;
+    for (const [sessionId, timer] of Object.entries(timers)) {
+      clearTimeout(timer);
+      delete seats[sessionId];
+    }
+    return this.disconnect(code);
   }
 
   override onJoin(client: Client, admission: Admission): void {

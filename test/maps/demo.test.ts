@@ -68,11 +68,13 @@ describe("the demo world", () => {
     for (const sight of sights) assert.ok(distance(square, sight) < SHORT_RUN_M, JSON.stringify(sight));
   });
 
-  it("reaches every place but the storeroom with the doors as they are", () => {
+  it("reaches every place but the storeroom and the kitchen with the doors as they are", () => {
     for (const name of ["bridge-under", "inn-upstairs", "crypt-bottom", "stable", "jetty", "hilltop", "meadow"])
       place(name);
     for (const [name, goal] of world.places) {
-      if (name !== "storeroom") assert.equal(world.route(square, goal).outcome, "arrived", name);
+      const door = ["storeroom", "kitchen"].includes(name) ? `${name}-door` : undefined;
+      const { outcome, door: inTheWay } = world.route(square, goal);
+      assert.deepEqual([outcome, inTheWay], [door ? "partial" : "arrived", door], name);
     }
   });
 
@@ -150,7 +152,7 @@ describe("the demo world", () => {
 
 describe("the demo's art", () => {
   it("has sprite sheets of the sizes that the page cuts up", () => {
-    const sizes = { people: [16 * 24, 24 * 32], mounts: [5 * 48, 16 * 48], things: [15 * 32, 32], favicon: [32, 32] };
+    const sizes = { people: [20 * 24, 44 * 32], mounts: [5 * 48, 16 * 48], things: [16 * 32, 32], favicon: [32, 32] };
     for (const [name, size] of Object.entries(sizes)) {
       const { width, height } = PNG.sync.read(readFileSync(`client/public/${name}.png`));
       assert.deepEqual([width, height], size, name);

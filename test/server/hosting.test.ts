@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
-import { getAsOperator, join, post, servers } from "../support/served.ts";
+import { getAsOperator, join, logIn, post, recordingLog, servers } from "../support/served.ts";
 import { writeFiles } from "../support/tiled-fixtures.ts";
 
 const PAGE = "https://play.example.test";
@@ -9,6 +9,15 @@ const FOR_GOOD = "public, max-age=31536000, immutable";
 describe("hosting", () => {
   const serve = servers();
   const mapPath = async (server) => `/maps/${(await join(server)).room.mapHash}`;
+
+  it("does not wait, when it stops, for a seat that nobody has taken", async () => {
+    const { log, lines } = recordingLog();
+    const server = await serve({ log });
+    await join(server);
+    await post(server, "/matchmake/join/region", await logIn(server));
+    await server.close();
+    assert.deepEqual(lines, []);
+  });
 
   it("opens the game, and not the monitor, to the listed origins alone", async () => {
     const server = await serve({ allowedOrigins: [PAGE] });
