@@ -7,6 +7,7 @@ import type { Spread } from "./tally.ts";
 
 /** Long enough for everyone to be moving, and for the joins to have been cleared away. */
 const SETTLE_MS = 6000;
+const ENTER_MS = 90_000;
 
 export interface BotsJob {
   readonly scenario: Scenario;
@@ -34,7 +35,12 @@ const { scenario, map, urls, isStock }: BotsJob = JSON.parse(process.argv[2]);
 process.on("disconnect", () => process.exit());
 
 const swarm = new Swarm(scenario, await loadWorld(map), urls, isStock);
+const giveUp = setTimeout(() => {
+  console.error(`\nOnly ${swarm.playing} players were in after ${ENTER_MS / 1000} s: the server is overloaded.`);
+  process.exit(1);
+}, ENTER_MS);
 await swarm.enter((joined) => tell({ joined }));
+clearTimeout(giveUp);
 await sleep(SETTLE_MS);
 
 const { tally } = swarm;

@@ -52,7 +52,7 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
   readonly trustProxy?: number;
   /** A room starts in a neighbour's process until that has this many players; then in the emptiest. */
   readonly spreadAbove?: number;
-  /** Newcomers queue while the process that they would enter has this many players; 5,000. */
+  /** Newcomers queue while the process that they would enter has this many players; 2,500. */
   readonly maxPlayers?: number;
   /** Newcomers queue while the room that they would enter has this many players; 300. */
   readonly crowdedAbove?: number;
@@ -162,7 +162,7 @@ const Settings = z.strictObject({
     .default([]),
   trustProxy: z.coerce.number<number | string>().int().min(0).default(0),
   spreadAbove: z.int().min(0).default(1000),
-  maxPlayers: z.int().min(1).default(5000),
+  maxPlayers: z.int().min(1).default(2500),
   crowdedAbove: z.int().min(1).default(300),
   leaseMs: z.int().min(3000).default(5000),
   roomIdleMs: z.int().min(0).default(30_000),

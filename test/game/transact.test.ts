@@ -148,7 +148,7 @@ describe("a transaction", () => {
         const chance = random();
         if (step % 150 === 0) {
           pick(living()).kill();
-          await sim.until(sim.startProcess()).catch(() => sim.until(sim.startProcess()));
+          await sim.until(sim.replaceProcess());
         } else if (!players.get(id).isInGame) {
           players
             .set(id, sim.connect(id))

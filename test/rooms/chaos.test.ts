@@ -3,7 +3,7 @@ import { seededRandom } from "../../src/world/random.ts";
 import { borderland, chair, horse } from "../support/borderland.ts";
 import { ClusterJudge } from "../support/cluster-judge.ts";
 import { at, below, door, rect } from "../support/route-worlds.ts";
-import { InjectedFault, noFaults } from "../support/simulated-process.ts";
+import { noFaults } from "../support/simulated-process.ts";
 import { simulate } from "../support/simulation.ts";
 
 /** `CHAOS_SEEDS=200 npx mocha test/rooms/chaos.test.ts` runs more, and prints the totals. */
@@ -58,8 +58,7 @@ async function play(seed, faults, upset) {
     anyProcess: () => living()[below(random, living().length)],
     request: (player, request) => judge.expectOutcome(player, request),
     run: (ms) => sim.clock.run(ms, judge.watch),
-    replace: () =>
-      sim.startProcess().catch((error) => (error instanceof InjectedFault ? scene.replace() : assert.fail(error))),
+    replace: sim.replaceProcess,
   };
   Object.assign(sim.faults, faults);
   for (let step = 0; step < STEPS; step++) {

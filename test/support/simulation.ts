@@ -85,6 +85,10 @@ export async function simulate(given: World | World[], options = {}) {
     return process;
   }
 
+  /** As a supervisor would: again and again, for as long as a failing store spoils the start. */
+  const replaceProcess = () =>
+    startProcess().catch((error) => (error instanceof InjectedFault ? replaceProcess() : Promise.reject(error)));
+
   /** Starts joining, without running the clock. The character's id is its name, so the same name is a second login. */
   function connect(name: string, options: JoinOptions = {}) {
     const { prediction = false, progress = false, clockOffsetMs = 0, rejoinMs = 30_000 } = options;
@@ -133,6 +137,7 @@ export async function simulate(given: World | World[], options = {}) {
     /** An error that the servers may meet without failing the test. */
     fault: () => new InjectedFault("The test made this fail."),
     startProcess,
+    replaceProcess,
     connect,
     join,
     until,
