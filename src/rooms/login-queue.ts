@@ -118,7 +118,9 @@ export class LoginQueue {
     }
     for (const [room, players] of this.census()) this.take(room, players);
     for (const { room } of this.seats.values()) this.take(room, 1);
-    for (const claim of this.waiting.values()) this.rank(claim);
+    // A turn that has come stands, though players have walked in since. Else all behind it would slip back.
+    for (const { room, place } of this.waiting.values()) if (place === 0) this.take(room, 1);
+    for (const claim of this.waiting.values()) if (claim.place > 0) this.rank(claim);
   }
 
   /** Puts a claim behind all that have been ranked. Those held up by a crowd elsewhere are not ahead of it. */

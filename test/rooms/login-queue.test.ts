@@ -38,6 +38,20 @@ describe("a process's login queue", () => {
     assert.deepEqual(places(), [1, 2, undefined, 1]);
   });
 
+  for (const limit of ["crowdedAbove", "maxPlayers"]) {
+    it(`keeps a turn that has come when a player walks in past ${limit}, so that nobody slips back`, () => {
+      const { queue, clock, players } = queueWith({ [limit]: 2 }, { square: 2 });
+      for (const id of ["ada", "bo"]) queue.enter(id, "square");
+      players.square = 1;
+      clock.time = 1000;
+      assert.equal(queue.keepPlace("bo").place, 1);
+      players.square = 2;
+      clock.time = 2000;
+      assert.equal(queue.keepPlace("bo").place, 1);
+      assert.equal(queue.enter("ada", "square"), undefined);
+    });
+  }
+
   it("turns newcomers away once it is full, but not players", () => {
     const { queue } = queueWith({ maxPlayers: 1 }, { square: 1 });
     for (let id = 0; id < MAX_WAITING; id++) queue.enter(`${id}`, "square");
