@@ -23,6 +23,8 @@ export class RawBot {
   id = "";
   /** Set once a room has welcomed it, and until that room's connection is lost. */
   isIn = false;
+  /** When its first welcome came. */
+  enteredAt = Infinity;
   private readonly server: URL;
   private readonly tally: Tally;
   /** Each bot has a loopback address of its own, as players have. */
@@ -124,6 +126,7 @@ export class RawBot {
   private follow(link: WebSocket, approval: Approval): void {
     if (approval.welcome && approval.welcome.epoch > this.epoch) {
       if (this.owner) this.tally.count("crossings");
+      else this.enteredAt = performance.now();
       [this.owner, this.epoch, this.isIn] = [link, approval.welcome.epoch, true];
       this.entered.resolve();
     }

@@ -42,7 +42,8 @@ export const SCENARIOS = {
   },
   launch: {
     description: "3,000 newcomers at one spawn with the limits on, and 100 playing across its borders",
-    sideM: 384,
+    // The spawn is then 32 m from two borders, which is near enough to reach within the run.
+    sideM: 320,
     players: 100,
     withinM: 110,
     newcomers: 3000,

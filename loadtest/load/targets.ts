@@ -60,7 +60,7 @@ const TARGETS: Record<ScenarioName, (runs: readonly Run[]) => Verdict[]> = {
     [
       "all in within 15 s",
       (run.rush?.allInSeconds ?? Infinity) <= 15,
-      `${run.rush?.admitted} in ${run.rush?.allInSeconds?.toFixed(1) ?? "more than the run's"} s`,
+      `${run.rush?.admitted} in ${run.rush?.allInSeconds?.toFixed(1).concat(" s") ?? "the whole run"}`,
     ],
     answers(run, TICK_MS),
   ],

@@ -11,6 +11,8 @@ import type { Tally } from "./tally.ts";
 const SURELY_IN_SIGHT_M = 28;
 /** Two people running opposite ways for a tick and a late patch. */
 const MAX_ERROR_M = 4;
+/** A newcomer is welcomed at once, and shown to others with their next patch. This is two ticks. */
+const ARRIVAL_MS = 400;
 
 /** A real `footfall/client` among the bots. It decodes the state, and holds it against what the bots were told. */
 export class Witness {
@@ -41,7 +43,8 @@ export class Witness {
     const seen = new Map([...this.me.others()].map((other) => [other.id, other]));
     for (const bot of bots) {
       const truth = bot.position();
-      if (!bot.isIn || distance(here, truth) > SURELY_IN_SIGHT_M) continue;
+      const isAnnounced = bot.isIn && performance.now() >= bot.enteredAt + ARRIVAL_MS;
+      if (!isAnnounced || distance(here, truth) > SURELY_IN_SIGHT_M) continue;
       const drawn = seen.get(bot.id)?.pose();
       this.tally.count("checked");
       if (!drawn) this.tally.count("unseen");
