@@ -1,4 +1,4 @@
-import { endTimeOf, type Stance, stanceAt } from "../movement/plan.ts";
+import { type Stance, stanceAt } from "../movement/plan.ts";
 import { ahead } from "../world/geometry.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Arrival } from "./calls.ts";
@@ -47,7 +47,7 @@ export class Border {
   tick(now: number): void {
     for (const resident of this.roster.residents.values()) {
       const stance = stanceAt(resident.plan, now);
-      if (resident.isPlayer && endTimeOf(resident.plan) > now) this.lookAhead(resident, stance);
+      if (resident.isPlayer && resident.planEndsAt > now) this.lookAhead(resident, stance);
       const next = this.dueFor(resident, stance);
       if (next) void this.handOver(resident, next);
     }
@@ -105,8 +105,7 @@ export class Border {
   /** Has the player connect to the rooms that the character is about to be handed to. */
   private lookAhead(resident: Resident, stance: Stance): void {
     const { map, area } = this.room;
-    const { plan, activity } = resident;
-    const endTime = endTimeOf(plan);
+    const { plan, planEndsAt: endTime, activity } = resident;
     if (activity?.kind === "goal" && activity.goal.target.kind === "thing" && endTime < stance.time + LOOK_AHEAD_MS) {
       const owner = map.tracts.at(activity.goal.target.thing);
       if (owner !== this.room.tract) this.invitations.want(resident, owner);

@@ -1,6 +1,5 @@
 import { EventEmitter } from "eventemitter3";
 import type { Character } from "../movement/character.ts";
-import { endTimeOf } from "../movement/plan.ts";
 import { canUse } from "../movement/reach.ts";
 import { sit } from "../movement/seats.ts";
 import type { SavedCharacter } from "../storage/records.ts";
@@ -143,7 +142,7 @@ export class Roster extends EventEmitter<RosterEvents> {
   saveIfDue(now: number): void {
     if (now < this.savedAt + SAVE_INTERVAL_MS) return;
     for (const resident of this.residents.values()) {
-      const hasChanged = this.unsaved.has(resident.id) || endTimeOf(resident.plan) > this.savedAt;
+      const hasChanged = this.unsaved.has(resident.id) || resident.planEndsAt > this.savedAt;
       if (hasChanged && resident.isSaved) this.save(resident, this.owner);
     }
     this.unsaved.clear();

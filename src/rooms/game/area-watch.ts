@@ -1,7 +1,7 @@
 import { isSet } from "../../maps/properties.ts";
 import { containsPoint } from "../../maps/shapes.ts";
 import type { MapObject } from "../../maps/world.ts";
-import { endTimeOf, type Plan, type Stance, stanceAt } from "../../movement/plan.ts";
+import { type Plan, type Stance, stanceAt } from "../../movement/plan.ts";
 import { knownPart } from "../../world/excerpt.ts";
 import { distance, distanceToRect, isEmpty, overlap } from "../../world/geometry.ts";
 import { nearerLanding } from "../../world/stairs.ts";
@@ -67,7 +67,7 @@ export class AreaWatch {
         if (this.trails.get(resident) !== rest || resident.jumps !== jumps) return;
       }
     }
-    if (rest.length === 1 && endTimeOf(resident.plan) <= now) this.trails.delete(resident);
+    if (rest.length === 1 && resident.planEndsAt <= now) this.trails.delete(resident);
   }
 
   /** For a character that is leaving the game. */
