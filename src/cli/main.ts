@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { messageOf } from "../world/message-of.ts";
 
 import { checkCommand } from "./check.ts";
 import { generateCommand } from "./generate.ts";
@@ -19,6 +20,6 @@ const program = new Command("footfall")
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`footfall: ${error instanceof Error ? error.message : error}`);
+  console.error(`footfall: ${messageOf(error)}`);
   process.exitCode = 1;
 }

@@ -24,5 +24,3 @@ export const quote = (text: unknown): string => {
   const whole = typeof text === "object" ? typeof text : String(text);
   return JSON.stringify(whole.length > QUOTED_LENGTH ? `${whole.slice(0, QUOTED_LENGTH)}…` : whole);
 };
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
+import { messageOf } from "../world/message-of.ts";
 import { LIMITS } from "./limits.ts";
-import { MapError, messageOf } from "./map-error.ts";
+import { MapError } from "./map-error.ts";
 
 /** Reads a map, a tileset or a template as UTF-8, without its byte order mark. */
 export async function readText(file: string): Promise<string> {

@@ -1,6 +1,7 @@
 import type { Clock } from "../movement/clock.ts";
 import { Close, type Identity, type JoinOptions, type QueuePlace, type SeatReservation } from "../protocol/messages.ts";
 import type { CharacterSave, Store } from "../storage/store.ts";
+import { messageOf } from "../world/message-of.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Location } from "./atlas.ts";
 import { Batches } from "./batches.ts";
@@ -169,7 +170,7 @@ export class Host implements Services {
     } catch (error) {
       // A command's error belongs to whoever gave it.
       if (call !== "command") this.options.game.onError(error);
-      return { status: "failed", message: error instanceof Error ? error.message : String(error) };
+      return { status: "failed", message: messageOf(error) };
     }
   };
 

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { MapError, messageOf, type Source } from "../map-error.ts";
+import { messageOf } from "../../world/message-of.ts";
+import { MapError, type Source } from "../map-error.ts";
 import type { Properties } from "../properties.ts";
 import { readText } from "../read-text.ts";
 import { xmlToJson } from "./xml.ts";

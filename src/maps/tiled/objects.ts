@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Point } from "../../world/geometry.ts";
-import { messageOf, quote } from "../map-error.ts";
+import { messageOf } from "../../world/message-of.ts";
+import { quote } from "../map-error.ts";
 import type { Properties } from "../properties.ts";
 import { type Shape, shapeOf } from "../shapes.ts";
 import { type MapDocument, type ObjectDocument, readDocument, resolveFrom, TemplateDocument } from "./documents.ts";

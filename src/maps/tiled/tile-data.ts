@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import zlib from "node:zlib";
 import type { Rect } from "../../world/geometry.ts";
+import { messageOf } from "../../world/message-of.ts";
 import {
   discard,
   GID_BYTES,
@@ -12,7 +13,7 @@ import {
   renumber,
   unpackingTo,
 } from "../chunks.ts";
-import { MapError, messageOf, quote, type Source } from "../map-error.ts";
+import { MapError, quote, type Source } from "../map-error.ts";
 import type { LayerDocument } from "./documents.ts";
 import { GID_MASK } from "./tilesets.ts";
 

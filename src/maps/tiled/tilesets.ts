@@ -1,4 +1,5 @@
-import { MapError, messageOf, quote } from "../map-error.ts";
+import { messageOf } from "../../world/message-of.ts";
+import { MapError, quote } from "../map-error.ts";
 import type { Properties } from "../properties.ts";
 import {
   parseAs,

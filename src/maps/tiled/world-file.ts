@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { z } from "zod";
-import { MapError, messageOf, quote } from "../map-error.ts";
+import { messageOf } from "../../world/message-of.ts";
+import { MapError, quote } from "../map-error.ts";
 import { readDocument, resolveFrom } from "./documents.ts";
 
 const pixels = z.number().default(0);
