@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { loadWorld } from "footfall";
 import { runErrand } from "../../examples/agent.ts";
 import { DEMO_MAP, populate, rules } from "../../examples/demo/game.ts";
+import { copyOf } from "../../sim/cluster/simulated-process.ts";
 import { distance } from "../../src/world/geometry.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { assertAt, runUntil } from "../support/borderland.ts";
 import { actorOf, messagesOf, play, resultOf } from "../support/games.ts";
-import { copyOf } from "../support/simulated-process.ts";
 
 describe("the demo game", () => {
   const { random } = Math;

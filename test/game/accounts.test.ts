@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { Refusal } from "footfall";
 import { connect } from "footfall/client";
+import { FakeClock } from "../../sim/cluster/fake-clock.ts";
 import { Tokens } from "../../src/server/tokens.ts";
-import { FakeClock } from "../support/fake-clock.ts";
 import { join, post, recordingLog, servers, until } from "../support/served.ts";
 
 const secret = "a secret of at least thirty-two characters";

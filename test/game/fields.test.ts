@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { FieldRules } from "../../src/rooms/game/fields.ts";
 import { worldOf } from "../support/arena.ts";
 import { endOf, NORTH_EAST, roomsOwning } from "../support/borderland.ts";
 import { actorOf, errorsOf, play } from "../support/games.ts";
 import { at, level } from "../support/route-worlds.ts";
-import { simulate } from "../support/simulation.ts";
 
 const fields = { synced: { title: "novice" }, private: { secret: "none", bag: [] } };
 const storedOf = async (sim, id) =>

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { field, twoFloors, worldOf } from "../support/arena.ts";
 import { endOf } from "../support/borderland.ts";
 import { generateWorld } from "../support/generated-world.ts";
 import { at, level, rect } from "../support/route-worlds.ts";
-import { simulate } from "../support/simulation.ts";
 import { sparring } from "../support/sparring.ts";
 
 const curse = { range: 3, needsSight: false, run: () => {} };

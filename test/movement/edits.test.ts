@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { clearance } from "../../sim/checker/motion-judge.ts";
 import { arena, assertNear, field, twoFloors, worldOf } from "../support/arena.ts";
-import { clearance } from "../support/motion-judge.ts";
 import { at, level, rect } from "../support/route-worlds.ts";
 
 function walking() {

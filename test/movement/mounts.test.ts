@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
+import { angleBetween, assertPlan } from "../../sim/checker/motion-judge.ts";
 import { DEFAULT_GAITS, gaitOf } from "../../src/movement/gait.ts";
 import { endTimeOf } from "../../src/movement/plan.ts";
 import { planWalk } from "../../src/movement/walk.ts";
 import { ahead } from "../../src/world/geometry.ts";
 import { arena, assertNear, field, worldOf } from "../support/arena.ts";
 import { generateWorld } from "../support/generated-world.ts";
-import { angleBetween, assertPlan } from "../support/motion-judge.ts";
 import { at, level } from "../support/route-worlds.ts";
 
 const SOUTH = Math.PI / 2;

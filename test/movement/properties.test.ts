@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
+import { assertClear, assertPlan, assertStep } from "../../sim/checker/motion-judge.ts";
 import { poseAt } from "../../src/movement/plan.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { arena } from "../support/arena.ts";
 import { generateWorld } from "../support/generated-world.ts";
-import { assertClear, assertPlan, assertStep } from "../support/motion-judge.ts";
 import { below } from "../support/route-worlds.ts";
 
 /** `SEEDS=2000 npx mocha --timeout 0` on this file looks much further. */

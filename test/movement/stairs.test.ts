@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { assertStep } from "../../sim/checker/motion-judge.ts";
 import { DEFAULT_GAITS } from "../../src/movement/gait.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { arena, assertNear, twoFloors } from "../support/arena.ts";
 import { generateWorld } from "../support/generated-world.ts";
-import { assertStep } from "../support/motion-judge.ts";
 import { at } from "../support/route-worlds.ts";
 
 function climber(spot = at(3, 4)) {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { endTimeOf, stanceAt } from "../../src/movement/plan.ts";
 import { decodePlan } from "../../src/protocol/plan-codec.ts";
 import { assertNear, field, twoFloors } from "../support/arena.ts";
 import { at } from "../support/route-worlds.ts";
-import { simulate } from "../support/simulation.ts";
 
 const FAR = { x: 95.5, z: 10.5 };
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
+import { noFaults } from "../../sim/cluster/simulated-process.ts";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { borderland, chair, horse } from "../support/borderland.ts";
 import { ClusterJudge } from "../support/cluster-judge.ts";
 import { at, below, door, rect } from "../support/route-worlds.ts";
-import { noFaults } from "../support/simulated-process.ts";
-import { simulate } from "../support/simulation.ts";
 
 /** `CHAOS_SEEDS=200 npx mocha test/rooms/chaos.test.ts` runs more, and prints the totals. */
 const SEEDS = Number(process.env.CHAOS_SEEDS ?? 2);

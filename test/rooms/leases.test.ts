@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import {
   assertAt,
   borderland,
@@ -11,7 +12,6 @@ import {
   SLOW,
 } from "../support/borderland.ts";
 import { at } from "../support/route-worlds.ts";
-import { simulate } from "../support/simulation.ts";
 
 describe("a process's lease", () => {
   async function playing(options) {

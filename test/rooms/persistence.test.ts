@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { distance } from "../../src/world/geometry.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import {
@@ -14,7 +15,6 @@ import {
   untilBetweenRooms,
 } from "../support/borderland.ts";
 import { at, below, door, rect } from "../support/route-worlds.ts";
-import { simulate } from "../support/simulation.ts";
 
 const THINGS = [chair("chair", at(-22, -20)), horse(at(20, -20)), door("door", rect(-10, -10))];
 const isBlocked = (world, spot) => world.route(at(-70, -70), spot).outcome !== "arrived";

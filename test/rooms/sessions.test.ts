@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import {
   assertAt,
   borderland,
@@ -16,7 +17,6 @@ import {
   SOUTH_EAST,
 } from "../support/borderland.ts";
 import { at } from "../support/route-worlds.ts";
-import { simulate } from "../support/simulation.ts";
 
 const runningRooms = (sim) => sim.processes.flatMap(({ rooms }) => rooms.map(({ tract }) => tract.key));
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { FakeClock } from "../../sim/cluster/fake-clock.ts";
 import { MAX_MESSAGES_PER_SECOND } from "../../src/protocol/messages.ts";
 import { Outbox } from "../../src/sdk/outbox.ts";
-import { FakeClock } from "../support/fake-clock.ts";
 
 /** An outbox whose server answers whatever has reached it. */
 function sending(lastId?) {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { FakeClock } from "../../sim/cluster/fake-clock.ts";
 import { ServerClock } from "../../src/sdk/server-clock.ts";
 import { oneWayDelayMs } from "../../src/server/link-simulator.ts";
 import { seededRandom } from "../../src/world/random.ts";
-import { FakeClock } from "../support/fake-clock.ts";
 import { assertWithin } from "../support/screen.ts";
 
 function pinging(conditions, seed = 1) {

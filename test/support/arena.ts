@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
+import { FakeClock } from "../../sim/cluster/fake-clock.ts";
 import { draftOf, finishDraft } from "../../src/maps/draft.ts";
 import { World } from "../../src/maps/world.ts";
 import { Area } from "../../src/movement/area.ts";
 import { DEFAULT_GAITS } from "../../src/movement/gait.ts";
 import { nextRequestId } from "../../src/movement/request-id.ts";
-import { FakeClock } from "./fake-clock.ts";
 import { flight, level, openRows, rect } from "./route-worlds.ts";
 
 export const TICK_MS = 200;

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { World } from "../../src/maps/world.ts";
 import { finishBlueprint } from "../../src/world/blueprint.ts";
 import { distance } from "../../src/world/geometry.ts";
 import { at, flight, level, openRows, rect } from "./route-worlds.ts";
-import { simulate } from "./simulation.ts";
 import { sparring } from "./sparring.ts";
 
 export const SLOW = { roundTripMs: 200 };

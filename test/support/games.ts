@@ -1,6 +1,6 @@
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { shapeOf } from "../../src/maps/shapes.ts";
 import { borderland } from "./borderland.ts";
-import { simulate } from "./simulation.ts";
 
 /** A game on the borderland. With two processes, neighbouring rooms are in different ones. */
 export const play = (rules, { world = borderland(), ...options } = {}) =>

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { World } from "../../src/maps/world.ts";
 import { SWEEP_RADIUS } from "../../src/movement/plan-edits.ts";
 import { finishBlueprint } from "../../src/world/blueprint.ts";
@@ -6,7 +7,6 @@ import { MEDIA } from "../../src/world/cells.ts";
 import { fits } from "../../src/world/collision.ts";
 import { distance } from "../../src/world/geometry.ts";
 import { at, level, openRows } from "./route-worlds.ts";
-import { simulate } from "./simulation.ts";
 import { sparring } from "./sparring.ts";
 
 export const FRAME_MS = 1000 / 60;

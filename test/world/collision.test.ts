@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
+import { clearance } from "../../sim/checker/motion-judge.ts";
 import { MEDIA } from "../../src/world/cells.ts";
 import { fits, nearestFit, nudgeClear, sweep } from "../../src/world/collision.ts";
 import { between } from "../../src/world/geometry.ts";
 import { seededRandom } from "../../src/world/random.ts";
-import { clearance } from "../support/motion-judge.ts";
 import { gap, isOpen } from "../support/route-judge.ts";
 import { level, randomRows } from "../support/route-worlds.ts";
 

@@ -1,8 +1,8 @@
 // Judges plans and poses by the rules of motion, from the cells alone.
 import assert from "node:assert/strict";
 import { decodePlan, encodePlan } from "../../src/protocol/plan-codec.ts";
-import { MEDIA } from "../../src/world/cells.ts";
-import { gap, isOpen } from "./route-judge.ts";
+import { isFree, MEDIA } from "../../src/world/cells.ts";
+import { distance } from "../../src/world/geometry.ts";
 
 /** The body's radius, less what rounding to the millimetre may take. */
 const RADIUS = 0.304;
@@ -19,7 +19,7 @@ export function clearance(surface, medium, { x, z }) {
   let least = Infinity;
   for (let row = Math.floor(z) - 1; row <= z + 1; row++) {
     for (let column = Math.floor(x) - 1; column <= x + 1; column++) {
-      if (isOpen(surface, column, row, MEDIA[medium])) continue;
+      if (isFree(surface, MEDIA[medium], column, row)) continue;
       least = Math.min(least, Math.hypot(Math.max(column - x, 0, x - column - 1), Math.max(row - z, 0, z - row - 1)));
     }
   }
@@ -36,7 +36,7 @@ export function assertStep(terrain, gait, before, after, ms) {
   const check = (holds, fault) => holds || assert.fail(`${fault}: ${JSON.stringify([before, after])}`);
   const reach = (gait.sprintSpeed * ms) / 1000 + NUDGE_M;
   const onStairs = [before, after].some(({ surface }) => terrain.surfaces[surface].stairs);
-  check(gap(before, after) <= reach, "too fast");
+  check(distance(before, after) <= reach, "too fast");
   check(gait.medium === "water" || Math.abs(after.y - before.y) <= reach * STEEPEST, "a jump in height");
   check(before.floor === after.floor || onStairs, "a change of floor off the stairs");
   const mostTurn = (gait.turnRate * ms) / 1000 + 3 * ROUNDING_RADIANS;
@@ -50,10 +50,10 @@ export function assertPlan(gait, plan) {
   for (const segment of plan.segments) {
     const check = (holds, fault) => holds || assert.fail(`${fault}: ${JSON.stringify(segment)}`);
     const seconds = (segment.endTime - segment.startTime) / 1000;
-    check(segment.startTime === end.endTime && gap(segment.from, end.to) === 0, "does not join");
+    check(segment.startTime === end.endTime && distance(segment.from, end.to) === 0, "does not join");
     check(seconds > 0 && Number.isInteger(segment.endTime), "not whole milliseconds");
     check(segment.startSpeed * segment.endSpeed >= 0, "reverses within a segment");
-    check(gap(segment.from, segment.to) <= gait.sprintSpeed * seconds * 1.005 + ROUNDING_M, "too fast");
+    check(distance(segment.from, segment.to) <= gait.sprintSpeed * seconds * 1.005 + ROUNDING_M, "too fast");
     check(Math.abs(segment.turn) <= gait.turnRate * seconds * 1.005 + ROUNDING_RADIANS, "turns too fast");
     end = segment;
   }
