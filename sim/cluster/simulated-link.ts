@@ -1,112 +1,130 @@
-import { Decoder } from "@colyseus/schema";
-import { pack, unpack } from "msgpackr";
-import { Close } from "../../src/protocol/messages.ts";
-import { RegionState } from "../../src/protocol/state.ts";
+import { type ClientMessages, Close, type ServerMessages } from "../../src/protocol/messages.ts";
+import type { RegionState } from "../../src/protocol/state.ts";
+import type { Peer } from "../../src/rooms/sessions.ts";
 import { DelayLine } from "../../src/sdk/delay-line.ts";
 import type { Link, LinkListener } from "../../src/sdk/link.ts";
+import type { SimulatedClient } from "./simulated-client.ts";
+import type { SimulatedProcess } from "./simulated-process.ts";
+import { readMessage, readRequest, StateReader, writeMessage } from "./wire.ts";
 
 const ABNORMAL = 1006;
+
+/** A room's end of a link. */
+export interface Socket {
+  receive<Type extends keyof ClientMessages>(type: Type, message: ClientMessages[Type]): void;
+  closed(onPurpose: boolean): void;
+}
+
+/** A reservation, until a client takes it. */
+export interface Seat {
+  readonly process: SimulatedProcess;
+  admit(link: SimulatedLink): Socket | undefined;
+}
 
 /** A connection to one room, in memory. Messages and patches cross it as bytes, late and in order. */
 export class SimulatedLink implements Link {
   bytesReceived = 0;
   addedRoundTripMs = 0;
-  /** The room's state as this client has decoded it. */
-  readonly state = new RegionState();
-  readonly peer;
   readonly roomKey: string;
   /** Resolves when the room has let the client in. */
   readonly opened: Promise<void>;
-  private readonly client;
-  private readonly process;
-  private readonly decoder = new Decoder(this.state);
+  private readonly client: SimulatedClient;
+  private readonly process: SimulatedProcess;
+  private readonly reader = new StateReader();
   private readonly up: DelayLine;
   private readonly down: DelayLine;
-  private readonly opening = Promise.withResolvers<void>();
-  private readonly early = [];
-  private listener: LinkListener;
-  private server;
+  private readonly early: ((listener: LinkListener) => void)[] = [];
+  private listener: LinkListener | undefined;
+  private socket: Socket | undefined;
   private isOpen = true;
 
-  constructor(client, roomKey: string, { process, admit }) {
+  readonly peer: Peer = {
+    send: (type, message) =>
+      this.deliver(writeMessage(message), (listener, bytes) => {
+        const received = readMessage<ServerMessages[typeof type]>(bytes);
+        this.client.noteReceived(type, received);
+        listener.message(type, received);
+      }),
+    close: (code) => this.carry(this.down, () => this.end(code)),
+  };
+
+  constructor(client: SimulatedClient, roomKey: string, { process, admit }: Seat) {
+    const opening = Promise.withResolvers<void>();
     this.client = client;
     this.process = process;
     this.roomKey = roomKey;
-    this.opened = this.opening.promise;
-    [this.up, this.down] = [new DelayLine(client.cluster.clock), new DelayLine(client.cluster.clock)];
-    this.peer = {
-      send: (type, message) =>
-        this.deliver(pack(message), (bytes) => {
-          client.note(client.received, type, unpack(bytes));
-          this.listener.message(type, unpack(bytes));
-        }),
-      close: (code) => this.carry(this.down, () => this.end(code)),
-    };
+    this.opened = opening.promise;
+    this.up = new DelayLine(client.cluster.clock);
+    this.down = new DelayLine(client.cluster.clock);
     // As with Colyseus: one round trip to join, and another before the state and the first messages come.
     this.toServer(() =>
       this.carry(this.down, () => {
-        client.run(this.opening.resolve);
-        this.toServer(() => (this.server = admit(this)));
+        client.machine.run(opening.resolve);
+        this.toServer(() => (this.socket = admit(this)));
       }),
     );
   }
 
-  listen(listener: LinkListener) {
+  /** The room's state as this client has decoded it. */
+  get state(): RegionState {
+    return this.reader.state;
+  }
+
+  listen(listener: LinkListener): void {
     this.listener = listener;
-    for (const task of this.early.splice(0)) task();
+    for (const task of this.early.splice(0)) task(listener);
   }
 
-  send(type: string, message: unknown) {
-    const bytes = Buffer.from(pack(message));
-    this.client.note(this.client.sent, type, message);
-    this.toServer(() => this.server?.receive(type, unpack(bytes)));
+  send<Type extends keyof ClientMessages>(type: Type, message: ClientMessages[Type]): void {
+    const bytes = writeMessage(message);
+    this.client.noteSent(type, message);
+    this.toServer(() => this.socket?.receive(type, readRequest(type, bytes)));
   }
 
-  sendState(encoded: Uint8Array) {
-    this.deliver(encoded, (bytes) => {
-      this.decoder.decode(bytes);
-      this.listener.state(this.state);
+  sendState(encoded: Buffer): void {
+    this.deliver(encoded, (listener, bytes) => {
+      this.reader.read(bytes);
+      listener.state(this.state);
     });
   }
 
-  async close(code: number) {
+  async close(code: number): Promise<void> {
     this.carry(this.up, () => this.end(code));
   }
 
   /** Loses what is on the way, and both ends learn of it. */
-  cut() {
+  cut(): void {
     this.end(ABNORMAL);
   }
 
-  private end(code: number) {
+  private end(code: number): void {
     if (!this.isOpen) return;
     this.isOpen = false;
     this.up.clear();
     this.down.clear();
     this.client.links.delete(this);
-    this.process.run(() => this.server?.closed(code === Close.left));
-    this.onClient(() => this.listener.closed(code));
+    this.process.run(() => this.socket?.closed(code === Close.left));
+    this.onClient((listener) => listener.closed(code));
   }
 
-  private toServer(task: () => void) {
+  private toServer(task: () => unknown): void {
     this.carry(this.up, () => (this.process.isDead ? this.cut() : this.process.run(task)));
   }
 
-  private deliver(encoded: Uint8Array, read: (bytes: Buffer) => void) {
-    const bytes = Buffer.from(encoded);
+  private deliver(bytes: Buffer, read: (listener: LinkListener, bytes: Buffer) => void): void {
     this.carry(this.down, () =>
-      this.onClient(() => {
+      this.onClient((listener) => {
         this.bytesReceived += bytes.length;
-        read(bytes);
+        read(listener, bytes);
       }),
     );
   }
 
-  private onClient(task: () => void) {
-    this.client.run(() => (this.listener ? task() : this.early.push(task)));
+  private onClient(task: (listener: LinkListener) => void): void {
+    this.client.machine.run(() => (this.listener ? task(this.listener) : this.early.push(task)));
   }
 
-  private carry(line: DelayLine, arrive: () => void) {
+  private carry(line: DelayLine, arrive: () => void): void {
     // No socket delivers from within `send`, as a delay of exactly 0 would.
     if (this.isOpen) line.push(Math.max(this.client.delayMs() + this.addedRoundTripMs / 2, Number.MIN_VALUE), arrive);
   }

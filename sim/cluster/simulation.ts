@@ -1,156 +1,141 @@
 import type { World } from "../../src/maps/world.ts";
-import { poseAt } from "../../src/movement/plan.ts";
+import { type Pose, poseAt } from "../../src/movement/plan.ts";
+import type { GameApi } from "../../src/rooms/game/definition.ts";
+import type { Region } from "../../src/rooms/region.ts";
+import type { Resident } from "../../src/rooms/resident.ts";
 import { Player } from "../../src/sdk/player.ts";
 import type { LinkConditions } from "../../src/server/link-simulator.ts";
 import { migrate } from "../../src/storage/migrations.ts";
-import { Sqlite } from "../../src/storage/sqlite.ts";
-import { seededRandom } from "../../src/world/random.ts";
 import type { Spot } from "../../src/world/surface.ts";
-import { FakeClock } from "./fake-clock.ts";
+import { Cluster, type Settings } from "./cluster.ts";
+import { InjectedFault } from "./faults.ts";
 import { SimulatedClient } from "./simulated-client.ts";
-import { copyOf, InjectedFault, noFaults, SimulatedProcess } from "./simulated-process.ts";
+import { copyOf, SimulatedProcess } from "./simulated-process.ts";
 
-interface JoinOptions {
+/** Until their next renewal, the first processes do not know of the last. */
+const INTRODUCTIONS_MS = 1100;
+
+export interface JoinOptions {
   readonly at?: Spot;
   readonly prediction?: boolean;
   readonly progress?: boolean;
   /** No delay by default. */
   readonly link?: LinkConditions;
-  /** How far the client's clock is ahead of the server's. */
+  /** How far the client's clock is ahead of the server's, and the share by which it runs fast. */
   readonly clockOffsetMs?: number;
+  readonly clockDrift?: number;
   readonly rejoinMs?: number;
 }
 
-const DEFAULTS = {
-  seed: 1,
-  /** A game, as `defineGame` gives it. */
-  rules: {},
-  tickMs: 200,
-  poseRefreshMs: 4000,
-  processes: 1,
-  /** Neighbouring rooms go to different processes whenever there are several. */
-  spreadAbove: 0,
-  leaseMs: 5000,
-  roomIdleMs: 30_000,
-  /** Whether clients note every message. */
-  keepsLogs: true,
-};
+export interface Ownership {
+  readonly room: Region;
+  readonly resident: Resident;
+}
 
-/** The real servers, store and players, on a fake clock and a network in memory. The first process has the given maps. */
-export async function simulate(given: World | World[], options = {}) {
-  const settings = { ...DEFAULTS, ...options };
-  const worlds = [given].flat();
-  const clock = new FakeClock();
-  const database = new Sqlite(":memory:");
-  await migrate(database);
-  const cluster = {
-    clock,
-    database,
-    settings,
-    random: seededRandom(settings.seed),
-    faults: noFaults(),
-    processes: [] as SimulatedProcess[],
-    subscribers: new Set(),
-    seats: new Map(),
-    roomFiles: new Map(),
-    setAside: [],
-    counts: { handovers: 0, takenBack: 0, leasesLost: 0, lives: 0, seats: 0, roomsStarted: [] },
-    nextSpot: undefined,
-    fail: (error) =>
-      clock.at(clock.now(), () => {
-        throw error;
-      }),
-  };
-  const clients = new Map<Player, SimulatedClient>();
+/** The real servers, store and players, on a fake clock and a network in memory. */
+export class Simulation extends Cluster {
+  private readonly worlds: World[];
+  private readonly clients = new WeakMap<Player, SimulatedClient>();
+
+  constructor(worlds: World[], settings: Partial<Settings>) {
+    super(settings);
+    this.worlds = worlds;
+  }
+
+  get game(): GameApi {
+    return this.living[0].game;
+  }
+
+  /** The first process has the given maps, and the others have copies. */
+  async start(): Promise<this> {
+    await migrate(this.database);
+    await this.until(this.startProcess(this.worlds));
+    for (let count = 1; count < this.settings.processes; count++) await this.until(this.startProcess());
+    if (this.settings.processes > 1) await this.run(INTRODUCTIONS_MS);
+    return this;
+  }
+
+  run(ms: number): Promise<void> {
+    return this.clock.run(ms);
+  }
 
   /** Runs the clock until the promise settles, and no further. */
-  async function until<Value>(promise: Promise<Value>, limitMs = 300_000) {
+  async until<Value>(promise: Promise<Value>, limitMs = 300_000): Promise<Value> {
     let isSettled = false;
-    const settle = () => (isSettled = true);
+    const settle = (): boolean => (isSettled = true);
     promise.then(settle, settle);
-    await clock.run(limitMs, () => isSettled);
+    await this.clock.run(limitMs, () => isSettled);
     if (!isSettled) throw new Error(`Still waiting after ${limitMs} ms of simulated time.`);
     return promise;
   }
 
+  /** An error that the servers may meet without failing the test. */
+  fault(): InjectedFault {
+    return new InjectedFault("The test made this fail.");
+  }
+
   /** Starts one more process, by default on the maps as authored. */
-  async function startProcess(maps = worlds.map(copyOf)) {
-    const process = new SimulatedProcess(cluster, maps);
-    cluster.roomFiles.clear();
+  async startProcess(maps = this.worlds.map(copyOf)): Promise<SimulatedProcess> {
+    const process = new SimulatedProcess(this, maps);
+    this.roomFiles.clear();
     await process.node.start().catch((error) => {
       process.kill();
       throw error;
     });
-    cluster.processes.push(process);
+    this.processes.push(process);
+    this.emit("processStarted", process);
     return process;
   }
 
   /** As a supervisor would: again and again, for as long as a failing store spoils the start. */
-  const replaceProcess = () =>
-    startProcess().catch((error) => (error instanceof InjectedFault ? replaceProcess() : Promise.reject(error)));
+  replaceProcess(): Promise<SimulatedProcess> {
+    return this.startProcess().catch((error) =>
+      error instanceof InjectedFault ? this.replaceProcess() : Promise.reject(error),
+    );
+  }
 
   /** Starts joining, without running the clock. The character's id is its name, so the same name is a second login. */
-  function connect(name: string, options: JoinOptions = {}) {
-    const { prediction = false, progress = false, clockOffsetMs = 0, rejoinMs = 30_000 } = options;
-    const identity = { id: name, name, issuedAt: clock.now() };
-    const network = new SimulatedClient(
-      cluster,
-      { identity, progress },
-      options.link ?? { roundTripMs: 0 },
-      clockOffsetMs,
-    );
-    const player = new Player({ network, clock: network.clientClock, identity, token: name, prediction, rejoinMs });
-    clients.set(player, network);
+  connect(name: string, options: JoinOptions = {}): Player {
+    const { prediction = false, progress = false, link = { roundTripMs: 0 }, rejoinMs = 30_000 } = options;
+    const identity = { id: name, name, issuedAt: this.clock.now() };
+    const clockError = { offsetMs: options.clockOffsetMs, drift: options.clockDrift };
+    const network = new SimulatedClient(this, { identity, progress }, link, clockError);
+    const player = new Player({ network, clock: network.machine, identity, token: name, prediction, rejoinMs });
+    this.clients.set(player, network);
     return player;
   }
 
-  async function join(name: string, options: JoinOptions = {}) {
-    cluster.nextSpot = options.at;
-    const player = connect(name, options);
-    await until(player.ready);
-    cluster.nextSpot = undefined;
+  async join(name: string, options: JoinOptions = {}): Promise<Player> {
+    this.nextSpot = options.at;
+    const player = this.connect(name, options);
+    await this.until(player.ready);
+    this.nextSpot = undefined;
     return player;
   }
+
+  readonly linkOf = (player: Player): SimulatedClient => {
+    const client = this.clients.get(player);
+    if (!client) throw new RangeError(`${player.id} is not a player of this simulation.`);
+    return client;
+  };
 
   /** Every room that may act for the character now, with its record there. */
-  const ownersOf = (id: string) =>
-    cluster.processes
-      .filter(({ isDead, node }) => !isDead && node.host.membership.isHeld)
-      .flatMap(({ rooms }) => rooms)
-      .flatMap((room) => (room.roster.residents.has(id) ? [{ room, resident: room.roster.residents.get(id) }] : []));
+  ownersOf(id: string): Ownership[] {
+    return this.actingRooms.flatMap((room) => {
+      const resident = room.roster.residents.get(id);
+      return resident ? [{ room, resident }] : [];
+    });
+  }
 
-  await until(startProcess(worlds));
-  for (let count = 1; count < settings.processes; count++) await until(startProcess());
-  // Until their next renewal, the first processes do not know of the last.
-  if (settings.processes > 1) await clock.run(1100);
-
-  return {
-    clock,
-    database,
-    faults: cluster.faults,
-    counts: cluster.counts,
-    setAside: cluster.setAside,
-    processes: cluster.processes,
-    get game() {
-      return cluster.processes.find(({ isDead }) => !isDead).game;
-    },
-    /** An error that the servers may meet without failing the test. */
-    fault: () => new InjectedFault("The test made this fail."),
-    startProcess,
-    replaceProcess,
-    connect,
-    join,
-    until,
-    ownersOf,
-    run: (ms: number) => clock.run(ms),
-    linkOf: (player: Player) => clients.get(player),
-    /** Where the server has the character at this instant; undefined while it is between two rooms. */
-    truePose(id: string) {
-      const [owner] = ownersOf(id);
-      if (!owner) return undefined;
-      const { movers } = owner.room.area;
-      movers.advance(owner.resident, movers.now());
-      return poseAt(movers.terrain, owner.resident.plan, movers.now());
-    },
-  };
+  /** Where the server has the character at this instant; undefined while it is between two rooms. */
+  truePose(id: string): Pose | undefined {
+    const [owner] = this.ownersOf(id);
+    if (!owner) return undefined;
+    const { movers } = owner.room.area;
+    movers.advance(owner.resident, movers.now());
+    return poseAt(movers.terrain, owner.resident.plan, movers.now());
+  }
 }
+
+export const simulate = (worlds: World | World[], settings: Partial<Settings> = {}): Promise<Simulation> =>
+  new Simulation([worlds].flat(), settings).start();

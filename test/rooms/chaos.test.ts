@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { noFaults } from "../../sim/cluster/simulated-process.ts";
+import { noFaults } from "../../sim/cluster/faults.ts";
 import { simulate } from "../../sim/cluster/simulation.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { borderland, chair, horse } from "../support/borderland.ts";
@@ -58,7 +58,7 @@ async function play(seed, faults, upset) {
     anyProcess: () => living()[below(random, living().length)],
     request: (player, request) => judge.expectOutcome(player, request),
     run: (ms) => sim.clock.run(ms, judge.watch),
-    replace: sim.replaceProcess,
+    replace: () => sim.replaceProcess(),
   };
   Object.assign(sim.faults, faults);
   for (let step = 0; step < STEPS; step++) {
