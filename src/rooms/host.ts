@@ -30,6 +30,8 @@ export interface Waiting extends QueuePlace {
 export interface HostOptions extends Omit<MembershipOptions, "onError"> {
   readonly game: Game;
   readonly bus: Bus;
+  /** The store on connections that nothing else uses, so that no rush of queries can hold up the lease. */
+  readonly leaseStore?: Store;
   readonly roomIdleMs: number;
   readonly spreadAbove: number;
   /** Without it, nobody waits to log in. */
@@ -52,6 +54,9 @@ export class Host implements Services {
   private readonly options: HostOptions;
   /** A room's next start or end waits for its last. */
   private readonly changing = new Map<string, Promise<unknown>>();
+  /** The number by which the store knows each room's start. */
+  private readonly openings = new WeakMap<Region, number>();
+  private lastOpening = 0;
   private isClosing = false;
 
   constructor(id: string, options: HostOptions, onLost: () => void) {
@@ -59,7 +64,7 @@ export class Host implements Services {
     this.options = options;
     this.store = store;
     this.membership = new Membership(
-      { ...options, onError: game.onError },
+      { ...options, store: options.leaseStore ?? store, onError: game.onError },
       {
         id,
         players: () => this.players,
@@ -97,6 +102,8 @@ export class Host implements Services {
       row = { epoch: 0, owner: undefined, record: newRecord(this.options.game, name, atSpawn()) };
       await this.store.addCharacter(id, row.record);
     }
+    // It could not be taken from the store, and its player would wait with no word.
+    if (!row.owner && !this.membership.canWrite) return undefined;
     const room = row.owner?.room ?? atlas.tractAt(locate(atlas, row.record) ?? atSpawn()).key;
     const answer = await this.post.ask(
       room,
@@ -189,6 +196,8 @@ export class Host implements Services {
     const tract = game.atlas.tract(key);
     if (this.rooms.has(key) || this.isClosing || !tract) return this.rooms.get(key);
     if ((await store.claimRoom(key, membership.id)) !== membership.id) return undefined;
+    const opening = ++this.lastOpening;
+    if (!(await store.openRoom(key, membership.id, opening))) return undefined;
     // Two neighbours that start at the same moment must not miss each other.
     for (const room of await store.rooms()) membership.learn(room.key, room.process);
 
@@ -198,6 +207,7 @@ export class Host implements Services {
       (shell) => new Region(tract, game, { clock, store, post, membership, saves, queue, command }, shell),
     );
     if (this.isClosing) return void room.close(Close.elsewhere);
+    this.openings.set(room, opening);
     this.rooms.set(key, room);
     room.start();
     return room;
@@ -209,7 +219,10 @@ export class Host implements Services {
       if (this.clock.now() - room.idleSince <= roomIdleMs || room.roster.inTransit.size > 0) continue;
       this.rooms.delete(key);
       const end = (): Promise<unknown> =>
-        Promise.all([room.close(Close.elsewhere), this.store.releaseRoom(key, this.membership.id)]);
+        Promise.all([
+          room.close(Close.elsewhere),
+          this.store.releaseRoom(key, this.membership.id, this.openings.get(room) ?? 0),
+        ]);
       this.inTurn(key, end).catch(game.onError);
     }
     onRenewed();

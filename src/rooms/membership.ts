@@ -14,6 +14,8 @@ export interface MembershipOptions {
   readonly build: string;
   /** Others may declare a process dead this long after its last renewal. */
   readonly leaseMs: number;
+  /** Set when no other process can use the store. The lease then holds, whether or not it can be renewed. */
+  readonly isAlone?: boolean;
   readonly onError: (error: unknown) => void;
 }
 
@@ -32,6 +34,8 @@ interface Member {
 export class Membership {
   readonly id: string;
   hasEnded = false;
+  /** Whether the store took the last renewal. */
+  canWrite = true;
   processes: readonly ProcessRow[] = [];
   private readonly options: MembershipOptions;
   private readonly member: Member;
@@ -56,13 +60,17 @@ export class Membership {
   async join(): Promise<void> {
     const { store, clock, build, leaseMs } = this.options;
     const deadline = clock.now() + leaseMs + RENEW_MS;
+    const isAmongPeers = async (): Promise<boolean> =>
+      (await store.processes()).every((process) => process.build === build);
     for (;;) {
       await store.removeExpiredProcesses(clock.now());
-      if ((await store.processes()).every((process) => process.build === build)) break;
+      if (await isAmongPeers()) break;
       if (clock.now() > deadline) throw new Error(OTHER_BUILD);
       await sleep(clock, RENEW_MS / 2);
     }
     await store.addProcess(this.id, build, clock.now() + leaseMs);
+    // Of two that join at the same moment, at least one sees the other now.
+    if (!(await isAmongPeers())) throw new Error(OTHER_BUILD);
     await this.renew();
     this.keepRenewing();
   }
@@ -119,9 +127,13 @@ export class Membership {
   }
 
   private async renew(): Promise<void> {
-    const { store, clock, leaseMs } = this.options;
+    const { store, clock, leaseMs, isAlone } = this.options;
     const askedAt = clock.now();
-    const isAlive = await store.renewLease(this.id, askedAt + leaseMs, this.member.players());
+    const isAlive = await store.renewLease(this.id, askedAt + leaseMs, this.member.players()).catch((error) => {
+      this.canWrite = false;
+      throw error;
+    });
+    this.canWrite = true;
     if (this.hasEnded) return;
     if (!isAlive) {
       this.end();
@@ -130,7 +142,7 @@ export class Membership {
     }
     // If the database was away, everyone's lease has run out, and the others are about to renew theirs too.
     if (!this.isHeld && this.heldUntil > 0) this.reapFrom = clock.now() + leaseMs;
-    this.heldUntil = askedAt + leaseMs - SAFETY_MS;
+    this.heldUntil = isAlone ? Infinity : askedAt + leaseMs - SAFETY_MS;
     for (const task of this.deferred.splice(0)) this.whenHeld(task);
 
     if (askedAt >= this.reapFrom) await store.removeExpiredProcesses(askedAt);

@@ -17,6 +17,7 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
        saved_at DOUBLE PRECISION NOT NULL, PRIMARY KEY (map, key))`,
     "CREATE INDEX edits_by_saved_at ON edits (saved_at)",
   ],
+  ["ALTER TABLE rooms ADD COLUMN opening INTEGER"],
 ];
 
 /** Several processes may start at once: a step that another has just taken fails whole, and is not needed any more. */

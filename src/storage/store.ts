@@ -88,7 +88,7 @@ export class Store {
       );
       if (row?.alive) return row.process;
       const won = row
-        ? await this.changes("UPDATE rooms SET process = $2 WHERE key = $1 AND process = $3", [
+        ? await this.changes("UPDATE rooms SET process = $2, opening = NULL WHERE key = $1 AND process = $3", [
             key,
             process,
             row.process,
@@ -98,8 +98,15 @@ export class Store {
     }
   }
 
-  async releaseRoom(key: string, process: string): Promise<void> {
-    await this.db.query("DELETE FROM rooms WHERE key = $1 AND process = $2", [key, process]);
+  /** Numbers a start of a room, unless the process has lost it. Each of a process's numbers is higher than its last. */
+  openRoom(key: string, process: string, opening: number): Promise<boolean> {
+    const sql = "UPDATE rooms SET opening = $3 WHERE key = $1 AND process = $2 AND coalesce(opening, 0) < $3";
+    return this.changes(sql, [key, process, opening]);
+  }
+
+  /** A query that was given up on can still land. By the number, it cannot release a room that has started again. */
+  async releaseRoom(key: string, process: string, opening: number): Promise<void> {
+    await this.db.query("DELETE FROM rooms WHERE key = $1 AND process = $2 AND opening = $3", [key, process, opening]);
   }
 
   /** Does nothing if the character exists. */

@@ -25,7 +25,8 @@ describe("the store", () => {
     assert.deepEqual(await Promise.all([store.claimRoom("room", "a"), store.claimRoom("room", "b")]), ["a", "a"]);
     await store.removeExpiredProcesses(150);
     assert.deepEqual([await store.claimRoom("room", "b"), await store.renewLease("a", 300, 0)], ["b", false]);
-    await store.releaseRoom("room", "a");
+    assert.equal(await store.openRoom("room", "a", 1), false);
+    await store.releaseRoom("room", "a", 1);
     assert.equal((await store.rooms())[0].process, "b");
   });
 

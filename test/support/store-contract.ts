@@ -56,12 +56,21 @@ export function storeContract(newDatabase) {
     const claim = () => Promise.all(stores.map((each, index) => each.claimRoom("town/0,0", "aba"[index])));
     const [owner, ...others] = await claim();
     const heir = owner === "a" ? "b" : "a";
-    await store.releaseRoom("town/0,0", heir);
+    await store.openRoom("town/0,0", owner, 5);
+    await store.releaseRoom("town/0,0", heir, 5);
     assert.deepEqual([...others, await store.claimRoom("town/0,0", heir)], [owner, owner, owner]);
     await store.removeProcess(owner);
     assert.deepEqual([await store.rooms(), await store.claimRoom("town/0,0", heir)], [[], heir]);
-    await store.releaseRoom("town/0,0", heir);
+    assert.equal(await store.openRoom("town/0,0", heir, 1), true);
+    await store.releaseRoom("town/0,0", heir, 1);
     assert.deepEqual(await store.rooms(), []);
+  });
+
+  it("keeps a room that has started again, whatever lands late of its earlier start", async () => {
+    await store.claimRoom("town/0,0", "a");
+    for (const opening of [1, 2, 1]) await store.openRoom("town/0,0", "a", opening);
+    await store.releaseRoom("town/0,0", "a", 1);
+    assert.equal(await store.claimRoom("town/0,0", "b"), "a");
   });
 
   it("gives a character's next epoch to one taker, and refuses the saves of an epoch that is over", async () => {
