@@ -34,6 +34,8 @@ async function join(): Promise<Player> {
       sessionStorage.setItem(STORED.name, name);
       return me;
     } catch (error) {
+      // No other name would help.
+      if (error instanceof RefusedError && error.status === 426) throw error;
       problem = messageOf(error);
     }
   }

@@ -1,11 +1,12 @@
 import type { DisconnectReason, Level, MoveResult, Outcome } from "footfall/client";
 import type { Target } from "../input/picking.ts";
 
-export const DISCONNECTIONS: Record<DisconnectReason, string> = {
+export const DISCONNECTIONS: Record<DisconnectReason | "outdated", string> = {
   left: "You have left the game.",
   replaced: "Your character is now being played in another tab or window.",
   shutdown: "The server has shut down.",
   refused: "The server would not let this character in.",
+  outdated: "The game has been updated. Reload the page to go on.",
   kicked: "You were removed from the game.",
   lost: "The connection to the server was lost.",
 };

@@ -1,4 +1,4 @@
-import type { Login } from "../protocol/messages.ts";
+import { type Login, PROTOCOL_VERSION } from "../protocol/messages.ts";
 import { ColyseusNetwork } from "./colyseus-network.ts";
 import { RefusedError } from "./link.ts";
 import { Player } from "./player.ts";
@@ -30,7 +30,8 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   const server = new URL(url.replace(/^ws/, "http"));
   if (!server.pathname.endsWith("/")) server.pathname += "/";
   const { token, ...identity } = await logIn(server, options);
-  const network = new ColyseusNetwork(server, { token, progress }, systemClock);
+  const joining = { token, progress, protocol: PROTOCOL_VERSION };
+  const network = new ColyseusNetwork(server, joining, systemClock);
   const player = new Player({ network, clock: systemClock, identity, token, prediction, rejoinMs });
   if (options.onQueue) player.on("queued", options.onQueue);
   const giveUp = (): unknown => player.leave();
@@ -46,11 +47,11 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   return player;
 }
 
-async function logIn(server: URL, { name, token, credentials, signal }: ConnectOptions): Promise<Login> {
+export async function logIn(server: URL, { name, token, credentials, signal }: ConnectOptions): Promise<Login> {
   const response = await fetch(new URL("login", server), {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify(token ? { token } : { name, credentials }),
+    body: JSON.stringify({ protocol: PROTOCOL_VERSION, ...(token ? { token } : { name, credentials }) }),
     signal,
   }).catch((cause: unknown) => {
     signal?.throwIfAborted();
