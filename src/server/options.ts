@@ -76,6 +76,8 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
   /** The most time between two writes of a moving character to the state. At `tickMs`, it is a position stream. */
   readonly poseRefreshMs?: number;
   readonly loginsPerMinute?: number;
+  /** The WebSockets that one address may hold in a process, and the characters that it may bring in a minute; 128. */
+  readonly connectionsPerAddress?: number;
   /** Changes to how characters move on foot. */
   readonly foot?: Partial<Omit<Gait, "medium">>;
   /** More mounts, or other figures for `horse` and `boat`. */
@@ -178,6 +180,7 @@ const Settings = z.strictObject({
   tickMs: z.int().min(10).max(500).default(200),
   poseRefreshMs: z.int().min(10).default(4000),
   loginsPerMinute: z.int().min(1).default(120),
+  connectionsPerAddress: z.int().min(1).default(128),
   foot: gait.omit({ medium: true }).partial().default({}),
   mounts: z.record(z.string().min(1), gait).default({}),
   search: z
