@@ -1,4 +1,4 @@
-import { program } from "commander";
+import { InvalidArgumentError, Option, program } from "commander";
 
 // Each benchmark is imported only when it is run, so that none warms up or weighs on another.
 program.name("npm run bench --").description("Footfall's benchmarks. Run them on an otherwise idle machine.");
@@ -48,11 +48,30 @@ program
   .action(async (scenarios, options) => (await import("./load/index.ts")).benchLoad(scenarios, options));
 
 program
+  .command("soak")
+  .description("play on two processes through rolling restarts, and check that nothing is lost, doubled or leaked")
+  .option("--players <number>", "how many bots", atLeast(2), 2000)
+  .option("--seconds <number>", "how long they play", atLeast(10), 1800)
+  .addOption(
+    new Option("--signal <name>", "what ends each process; all but SIGTERM lose the last seconds, and fail")
+      .choices(["SIGTERM", "SIGKILL", "SIGSTOP"])
+      .default("SIGTERM"),
+  )
+  .action(async (options) => (await import("./soak/index.ts")).benchSoak(options));
+
+program
   .command("page")
   .description(
     "play the page in Chromium: frame time in a crowd, stalls, first download and memory; about five minutes",
   )
   .option("--laps <number>", "of the demo world, for the memory figure", Number, 6)
   .action(async (options) => (await import("./page/index.ts")).benchPage(options));
+
+function atLeast(least: number): (text: string) => number {
+  return (text) => {
+    if (Number.isInteger(Number(text)) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} up.`);
+  };
+}
 
 await program.parseAsync();
