@@ -6,11 +6,13 @@ import express, { type ErrorRequestHandler, type Express, type RequestHandler, t
 import basicAuth from "express-basic-auth";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
+import { type AddressSettings, addressLimits } from "./address-limits.ts";
+import { perMinute } from "./rate-limit.ts";
 
 /** Two levels up from `src/server` and from `dist/server` alike. */
 const BUILT_PAGE = fileURLToPath(new URL("../../dist/page", import.meta.url));
 
-export interface AppParts {
+export interface AppParts extends AddressSettings {
   readonly routes: readonly Router[];
   readonly operatorApi: Router;
   readonly page?: string | RequestHandler;
@@ -28,8 +30,10 @@ export function createApp(parts: AppParts): Express {
   const authorizer = (_user: string, password: string): boolean => basicAuth.safeCompare(password, monitorPassword);
   const operatorsOnly = basicAuth({ authorizer, challenge: true, realm: "Footfall" });
   const onError: ErrorRequestHandler = (error, _request, response, _next) => {
-    if (!error.expose) log.error(error, "request failed");
-    response.status(error.status ?? 500).json({ error: error.expose ? error.message : "The server failed." });
+    // Express does not mark a path that it cannot decode as the client's mistake.
+    const isClients = error.expose || (error instanceof URIError && "status" in error);
+    if (!isClients) log.error(error, "request failed");
+    response.status(error.status ?? 500).json({ error: isClients ? error.message : "The server failed." });
   };
 
   app.get("/healthz", (_, response) => response.type("text").send("ok"));
@@ -43,7 +47,7 @@ export function createApp(parts: AppParts): Express {
   // The Colyseus SDK asks for credentials on every request, though none are used.
   if (parts.allowedOrigins.length > 0)
     app.use(cors({ origin: [...parts.allowedOrigins], credentials: true, maxAge: 86_400 }));
-  app.use(...routes);
+  app.use(perMinute(addressLimits(parts).requestsPerMinute, "requests"), ...routes);
   app.use(compression());
   // Vite puts a hash of the content in each of these names. The operator's page needs them beside any game's page.
   app.use("/assets", express.static(`${BUILT_PAGE}/assets`, { maxAge: "1y", immutable: true }));

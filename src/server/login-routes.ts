@@ -1,16 +1,19 @@
 import express, { type ErrorRequestHandler, type Request, type RequestHandler, type Response, Router } from "express";
-import { rateLimit } from "express-rate-limit";
 import { z } from "zod";
 import { type Identity, type Login, MAX_ID_LENGTH, MAX_NAME_LENGTH } from "../protocol/messages.ts";
 import { Refusal } from "../rooms/game/definition.ts";
 import type { Host } from "../rooms/host.ts";
+import { addressLimits, NewcomerQuota } from "./address-limits.ts";
 import type { Settings } from "./options.ts";
+import { checkProtocol } from "./protocol-check.ts";
 import { type KeepPlace, QueueDesk } from "./queue-desk.ts";
+import { perMinute } from "./rate-limit.ts";
 import { type Bearer, randomText, type Tokens } from "./tokens.ts";
 
 const NAME_RULE = `A name has 1 to ${MAX_NAME_LENGTH} characters, and no control characters.`;
 const GUEST_RULE = "This game has no guests. Log in with an account.";
 const TOKEN_RULE = "The token is missing, has expired, or was not issued by this server. Log in again.";
+const CROWD_RULE = "Too many characters have joined from this address. Try again in a minute.";
 
 /** Clients try several times over while a room is coming back. */
 const JOINS_PER_LOGIN = 10;
@@ -34,7 +37,8 @@ const Account = z.object({
   name: Name,
 });
 
-export interface LoginOptions extends Pick<Settings, "authenticate" | "guests" | "tokenLifeMs"> {
+export interface LoginOptions
+  extends Pick<Settings, "connectionsPerAddress" | "loadTest" | "authenticate" | "guests" | "tokenLifeMs"> {
   readonly tokens: Tokens;
   /** From one address; no limit if absent. */
   readonly loginsPerMinute: number | undefined;
@@ -63,10 +67,11 @@ export const identify = (rules: TokenRules, token: string | undefined): Promise<
 
 /** The only ways in. Colyseus's own matchmaking routes are not served, so no client can create or pick a room. */
 export function loginRoutes(options: LoginOptions): Router {
-  const { tokens, loginsPerMinute, admit, authenticate, guests } = options;
-  const limit = (share: number): RequestHandler[] => limiter(loginsPerMinute && loginsPerMinute * share);
+  const { tokens, loginsPerMinute = Infinity, admit, authenticate, guests } = options;
+  const limit = (share: number): RequestHandler => perMinute(loginsPerMinute * share, "logins", hasWaited);
+  const newcomers = new NewcomerQuota(addressLimits(options).newcomers);
   const json = express.json({ limit: "16kb" });
-  const desk = new QueueDesk(options.keepPlace);
+  const desk = new QueueDesk(options.keepPlace, newcomers);
   const newToken = async (request: Request, name: string): Promise<string> => {
     const credentials: unknown = request.body?.credentials;
     if (credentials === undefined && guests) return tokens.sign({ id: randomText(9), name }, undefined);
@@ -79,7 +84,7 @@ export function loginRoutes(options: LoginOptions): Router {
     error instanceof Refusal ? refuse(response, 401, error.message) : next(error);
 
   return Router()
-    .post("/login", ...limit(1), json, async (request, response) => {
+    .post("/login", limit(1), json, checkProtocol, async (request, response) => {
       const name = Name.safeParse(request.body?.name);
       if (!name.success) return refuse(response, 400, NAME_RULE);
       const token = request.body?.token ?? (await newToken(request, name.data));
@@ -89,11 +94,13 @@ export function loginRoutes(options: LoginOptions): Router {
     .post(
       ["/matchmake/join/region", "/matchmake/joinOrCreate/region"],
       json,
+      checkProtocol,
       desk.answerWaiting,
-      ...limit(JOINS_PER_LOGIN),
-      async ({ body }, response) => {
+      limit(JOINS_PER_LOGIN),
+      async ({ body, ip }, response) => {
         const bearer = await bearerOf(options, body?.token);
-        const resumes = typeof body.resumes === "number" ? body.resumes : undefined;
+        if (!newcomers.admits(ip, bearer.id)) return refuse(response, 429, CROWD_RULE);
+        const resumes = Number.isFinite(body.resumes) ? body.resumes : undefined;
         const seat = await admit(bearer, { progress: body.progress === true, resumes });
         if (seat === "full") return refuse(response, 503, "The game is full, and so is its queue. Try again later.");
         if (seat && "place" in seat) return desk.tellToWait(response, body.token, bearer.id, seat);
@@ -106,13 +113,7 @@ export function loginRoutes(options: LoginOptions): Router {
     .use(onRefusal);
 }
 
-function limiter(limit: number | undefined): RequestHandler[] {
-  if (limit === undefined) return [];
-  const message = { error: "Too many logins from this address. Try again in a minute." };
-  const skip = (_: Request, response: Response): boolean => response.locals.hasWaited === true;
-  // Forwarding headers are ignored unless `trustProxy` is set, which the library would take for a mistake.
-  return [rateLimit({ windowMs: 60_000, limit, message, skip, validate: false })];
-}
+const hasWaited = (_: Request, response: Response): boolean => response.locals.hasWaited === true;
 
 const refuse = (response: Response, code: number, error: string): Response =>
   response.status(code).json({ code, error });

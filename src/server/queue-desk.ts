@@ -3,16 +3,19 @@ import { LRUCache } from "lru-cache";
 import type { QueuePlace } from "../protocol/messages.ts";
 import type { Waiting } from "../rooms/host.ts";
 import { LATE_MS, MAX_WAITING } from "../rooms/login-queue.ts";
+import type { NewcomerQuota } from "./address-limits.ts";
 
 export type KeepPlace = (id: string, room: string) => Promise<QueuePlace | undefined>;
 
-/** Remembers who was told to wait, so that asking again takes no query and no share of the address's limit. */
+/** Remembers who was told to wait, so that asking again takes no query and none of the address's joins. */
 export class QueueDesk {
   private readonly byToken = new LRUCache<string, { id: string; room: string }>({ max: MAX_WAITING });
   private readonly keepPlace: KeepPlace;
+  private readonly newcomers: NewcomerQuota;
 
-  constructor(keepPlace: KeepPlace) {
+  constructor(keepPlace: KeepPlace, newcomers: NewcomerQuota) {
     this.keepPlace = keepPlace;
+    this.newcomers = newcomers;
   }
 
   tellToWait(response: Response, token: string, id: string, { room, place, retryMs }: Waiting): Response {
@@ -23,9 +26,9 @@ export class QueueDesk {
   }
 
   /** It only ever says to wait on. Whoever's turn has come is passed along, to be checked like anyone else. */
-  readonly answerWaiting: RequestHandler = async ({ body }, response, next) => {
+  readonly answerWaiting: RequestHandler = async ({ body, ip }, response, next) => {
     const known = this.byToken.get(body?.token);
-    if (!known) return next();
+    if (!known || !this.newcomers.admits(ip, known.id)) return next();
     const place = await this.keepPlace(known.id, known.room);
     if (place) return this.tellToWait(response, body.token, known.id, { ...place, room: known.room });
     response.locals.hasWaited = this.byToken.delete(body.token);

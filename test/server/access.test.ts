@@ -5,6 +5,9 @@ import { tmpdir } from "node:os";
 import { Client } from "@colyseus/sdk";
 import { distance } from "footfall/client";
 import { SignJWT, UnsecuredJWT } from "jose";
+import { Close } from "../../src/protocol/messages.ts";
+import { Tokens } from "../../src/server/tokens.ts";
+import { askForSeat, openSocket, pathOf, reserveSeat } from "../support/raw-client.ts";
 import { getAsOperator, join, joinStock, logIn, post, servers, until } from "../support/served.ts";
 
 const roomsOf = async (server) => (await (await getAsOperator(server, "/monitor/api")).json()).rooms;
@@ -49,6 +52,54 @@ describe("access to the server", () => {
     for (const token of [...forgeries, undefined]) {
       await assert.rejects(new Client(server.url).joinOrCreate("region", { token }), /token/);
     }
+  });
+
+  it("refuses a token that has expired, at login and at the room, and leaves its character alone", async () => {
+    const secret = "s".repeat(32);
+    const server = await serve({ secret });
+    const ada = await join(server);
+    const issuedAgo = (ms) => new Tokens(secret, { now: () => Date.now() - ms }).sign(ada, 60_000);
+    assert.equal((await post(server, "/login", { token: await issuedAgo(30_000) })).status, 200);
+    const token = await issuedAgo(90_000);
+    assert.equal((await post(server, "/login", { token })).status, 401);
+    assert.equal((await askForSeat(server, token)).status, 401);
+    assert.equal((await ada.stop()).outcome, "stopped");
+  });
+
+  it("opens a socket only to a seat that is waiting, so a used or made-up one gets its thief nothing", async () => {
+    const server = await serve();
+    const [owner, other] = [await joinStock(server), await reserveSeat(server)];
+    const { roomId, sessionId, reconnectionToken } = owner.room;
+    const used = pathOf({ ...other, sessionId });
+    const paths = [
+      used,
+      `${used}&reconnectionToken=${reconnectionToken.split(":").at(-1)}`,
+      pathOf({ ...other, roomId: "elsewhere" }),
+      pathOf({ ...other, roomId: "constructor" }),
+      pathOf({ ...other, sessionId: "__proto__" }),
+      `/${other.processId}/${roomId}`,
+      "/",
+    ];
+    for (const path of paths) assert.equal(await openSocket(server, path), 401, path);
+    owner.room.send("stop", { id: 1 });
+    assert.equal((await owner.outcomeOf(1)).outcome, "stopped");
+  });
+
+  it("gives a character back to its token's holder if a thief got to the seat first", async () => {
+    const server = await serve();
+    const { token } = await logIn(server);
+    const seat = await reserveSeat(server, token);
+    const thief = await new Client(server.url).consumeSeatReservation(seat);
+    thief.reconnection.enabled = false;
+    const told = [];
+    thief.onMessage("*", (_type, message) => told.push(message));
+    const dropped = new Promise((resolve) => thief.onLeave(resolve));
+    await until(() => told.length > 1);
+    assert.equal(await openSocket(server, pathOf(seat)), 401);
+    const owner = await join(server, "Ada", { token });
+    assert.equal(await dropped, Close.replaced);
+    assert.ok(!JSON.stringify([seat, told, thief.state]).includes(token.split(".")[2]));
+    assert.equal((await owner.moveTo({ x: 3, z: 2.5 })).outcome, "arrived");
   });
 
   it("honours its tokens after a restart only with the same data", async () => {

@@ -3,6 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join as joinPath } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { PROTOCOL_VERSION as protocol } from "../../src/protocol/messages.ts";
 import { Store } from "../../src/storage/store.ts";
 import { getAsOperator, join, joinStock, logIn, post, servers, until } from "../support/served.ts";
 import { filled, loadLayers, object, objects, tiles } from "../support/tiled-fixtures.ts";
@@ -119,11 +120,11 @@ describe("the login queue", function () {
   it("never queues a second login or a dropped link, but takes nobody's word for having played", async () => {
     const server = await serve({ maxPlayers: 1 });
     const ada = await joinStock(server);
-    assert.equal((await ask(server, await logIn(server), { resumes: Date.now() })).place, 1);
+    assert.equal((await ask(server, await logIn(server), { protocol, resumes: Date.now() })).place, 1);
     assert.equal((await ask(server, ada)).status, 200);
     ada.room.connection.close(4102);
     await until(() => ada.closeCode);
-    assert.equal((await ask(server, ada, { resumes: ada.received("plan")[0].welcome.login })).status, 200);
+    assert.equal((await ask(server, ada, { protocol, resumes: ada.received("plan")[0].welcome.login })).status, 200);
   });
 
   it("lets everyone back in after a restart, even with a lower cap", async () => {
