@@ -73,7 +73,7 @@ export class LoginQueue {
     this.recountIfDue();
     if (!this.seats.has(id) && this.waiting.get(id)?.room !== room) {
       if (this.waiting.size >= MAX_WAITING) return "full";
-      const claim = { room, lapsesAt: 0, place: 0 };
+      const claim = { room, lapsesAt: 0, place: Infinity };
       this.waiting.set(id, claim);
       this.rank(claim);
     }
@@ -134,7 +134,9 @@ export class LoginQueue {
       return;
     }
     room.waiting++;
-    claim.place = room.waiting + this.waitingForProcess - room.waitingForProcess;
+    const place = room.waiting + this.waitingForProcess - room.waitingForProcess;
+    // When a crowd elsewhere thins, those whom it held up are ahead again. The number that was told waits for them.
+    claim.place = Math.min(place, claim.place);
     if (isCrowded) return;
     room.waitingForProcess++;
     this.waitingForProcess++;

@@ -52,6 +52,19 @@ describe("a process's login queue", () => {
     });
   }
 
+  it("tells nobody a higher number when another room stops being crowded, and keeps their order", () => {
+    const { queue, clock, players } = queueWith({ maxPlayers: 4, crowdedAbove: 3 }, { square: 3, field: 1 });
+    const bound = Object.entries({ ada: "square", bo: "square", cy: "wood" });
+    const places = () => bound.map(([id, room]) => queue.enter(id, room)?.place);
+    assert.deepEqual(places(), [1, 2, 1]);
+    Object.assign(players, { square: 1, field: 3 });
+    clock.time = 1000;
+    assert.deepEqual(places(), [1, 2, 1]);
+    players.field = 2;
+    clock.time = 2000;
+    assert.deepEqual(places(), [undefined, 1, 1]);
+  });
+
   it("turns newcomers away once it is full, but not players", () => {
     const { queue } = queueWith({ maxPlayers: 1 }, { square: 1 });
     for (let id = 0; id < MAX_WAITING; id++) queue.enter(`${id}`, "square");
