@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import type { CheckOptions } from "./check-maps.ts";
-import { blockedLayerOption } from "./map-options.ts";
+import { blockedLayerOption, imageRootOption } from "./map-options.ts";
 
 const HELP = `
 In a folder it checks every map, and that each portal leads to a map and a place.
@@ -24,6 +24,7 @@ export function checkCommand(): Command {
     .argument("<map>", "a Tiled map (.tmx, .tmj, .json) or .world, a Moving AI .map, or a folder of them")
     .option("--json", "print the report as JSON")
     .addOption(blockedLayerOption())
+    .addOption(imageRootOption())
     .addOption(new Option("--png [dir]", "draw what the server understands, one picture for each level").preset("."))
     .addHelpText("after", HELP)
     .action(async (map: string, options: CheckOptions, command: Command) => {

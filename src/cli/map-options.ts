@@ -7,3 +7,7 @@ export function blockedLayerOption(): Option {
     "treat this layer's tiles and shapes as walls; may be repeated",
   ).argParser((name: string, earlier: string[] = []) => [...earlier, name]);
 }
+
+/** Gives `imageRoot` as `loadWorld` takes it. */
+export const imageRootOption = (): Option =>
+  new Option("--image-root <dir>", "also publish the images that the map names in this folder");

@@ -1,7 +1,13 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { REGION_SIZE, type Scenery, type SceneryRegion, type ScenerySprite } from "../protocol/scenery.ts";
 import { type Point, union } from "../world/geometry.ts";
 import { boundsOfTiles, compose, type PackedChunk, squaresOver, unpack } from "./chunks.ts";
+
+/** An image as it was when its map was loaded. */
+export interface MapImage {
+  readonly mediaType: string;
+  readonly bytes: Buffer;
+}
 
 interface StoredRegion {
   /** Those that reach into the region, by layer. */
@@ -18,20 +24,26 @@ export class Artwork {
   readonly scenery: Scenery;
   /** Absolute paths, by image number. */
   readonly images: string[];
+  readonly imageFiles: readonly MapImage[];
   private readonly regions = new Map<string, StoredRegion>();
 
   private readonly hash = createHash("sha256");
 
-  /** `imageDigests` has a hash of each image's bytes, by absolute path. */
-  constructor(scenery: Scenery = NO_SCENERY, imageDigests: ReadonlyMap<string, string> = new Map()) {
+  /** `images` are by absolute path. */
+  constructor(scenery: Scenery = NO_SCENERY, images: ReadonlyMap<string, MapImage> = new Map()) {
     this.scenery = scenery;
-    this.images = [...imageDigests.keys()];
-    this.hash.update([...imageDigests.values()].join());
+    this.images = [...images.keys()];
+    this.imageFiles = [...images.values()];
+    this.hash.update(this.imageFiles.map(({ bytes }) => hash("sha256", bytes)).join());
   }
 
   /** Changes with anything that would be drawn differently. */
   digest(): string {
     return this.hash.copy().update(JSON.stringify(this.scenery)).digest("hex");
+  }
+
+  hasRegion(x: number, z: number): boolean {
+    return this.regions.has(keyOf({ x: x * REGION_SIZE, z: z * REGION_SIZE }));
   }
 
   region(x: number, z: number): SceneryRegion {

@@ -2,7 +2,7 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, extname, join, resolve } from "node:path";
 import { MapError, quote } from "./map-error.ts";
 import { mapNameOf } from "./map-name.ts";
-import { readText } from "./read-text.ts";
+import { readBytes } from "./read-text.ts";
 import { isWorldFile, readPlacements } from "./tiled/world-file.ts";
 
 /** What a file has in it if it is a map, where its extension does not settle that. A damaged map still shows it. */
@@ -45,6 +45,6 @@ export async function findMaps(folder: string): Promise<string[]> {
 async function isMap(file: string): Promise<boolean> {
   const signs = SIGNS_BY_EXTENSION.get(extname(file).toLowerCase());
   if (!signs) return false;
-  const text = signs.length > 0 ? await readText(file) : "";
+  const text = signs.length > 0 ? (await readBytes(file)).toString() : "";
   return signs.every((sign) => sign.test(text));
 }

@@ -86,7 +86,8 @@ export class World {
   readonly images: string[];
   /** Where the map says that characters start, if it does. */
   readonly spawn: Marker | undefined;
-  private readonly artwork: Artwork;
+  /** What the server publishes for drawing the map. */
+  readonly artwork: Artwork;
   private knownFingerprint: string | undefined;
 
   constructor({ blueprint, places = [], artwork = new Artwork(), ...parts }: WorldParts) {

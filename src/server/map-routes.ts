@@ -4,13 +4,14 @@ import { gzip } from "node:zlib";
 import { type Response, Router } from "express";
 import { LRUCache } from "lru-cache";
 import { Packr } from "msgpackr";
+import type { MapImage } from "../maps/artwork.ts";
 import type { World } from "../maps/world.ts";
 import { PROTOCOL_VERSION, type RoomFile } from "../protocol/messages.ts";
 import type { Atlas, GameMap } from "../rooms/atlas.ts";
 import { excerptFor } from "../world/excerpt.ts";
 import type { Settings } from "./options.ts";
 
-const FOR_GOOD = { maxAge: "1y", immutable: true };
+const FOR_GOOD = "public, max-age=31536000, immutable";
 const CACHE_BYTES = 32 * 1024 * 1024;
 const packr = new Packr({ useRecords: false, moreTypes: true });
 
@@ -47,7 +48,7 @@ export function mapRoutes(atlas: Atlas, rulebook: Rulebook): Router {
     const send = async (response: Response, path: string, content: () => unknown): Promise<void> => {
       const file = await files.fetch(`${hash}/${path}`, { context: content });
       response.type("application/msgpack").set("content-encoding", "gzip");
-      response.set("cache-control", "public, max-age=31536000, immutable").send(file);
+      response.set("cache-control", FOR_GOOD).send(file);
     };
     return Router()
       .get("/scenery", (_, response) => send(response, "scenery", () => world.scenery))
@@ -59,13 +60,15 @@ export function mapRoutes(atlas: Atlas, rulebook: Rulebook): Router {
       .get("/regions/:x/:z", ({ params }, response, next) => {
         const [x, z] = [Number(params.x), Number(params.z)];
         if (!Number.isInteger(x) || !Number.isInteger(z)) return next();
-        return send(response, `${x}/${z}`, () => world.sceneryRegion(x, z));
+        // There is no end of empty regions, and they would push the rest out of the cache.
+        const path = world.artwork.hasRegion(x, z) ? `${x}/${z}` : "empty";
+        return send(response, path, () => world.sceneryRegion(x, z));
       })
       .get("/images/:index", ({ params }, response, next) => {
-        const image: string | undefined = world.images[Number(params.index)];
-        if (image === undefined) return next();
-        // An SVG from a map must not run as a page of this origin.
-        return response.set("content-security-policy", "sandbox").sendFile(image, { ...FOR_GOOD, dotfiles: "allow" });
+        const image: MapImage | undefined = world.artwork.imageFiles[Number(params.index)];
+        if (!image) return next();
+        response.set("cache-control", FOR_GOOD).set("x-content-type-options", "nosniff");
+        return response.type(image.mediaType).send(image.bytes);
       });
   };
 

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { PNG } from "pngjs";
 import { checkCommand } from "../../src/cli/check.ts";
 import { PLAN_COLOURS } from "../../src/maps/floor-plan.ts";
-import { group, object, objects, tiledMap, tiles, writeFiles, writeMap } from "../support/tiled-fixtures.ts";
+import { group, IMAGE, object, objects, tiledMap, tiles, writeFiles, writeMap } from "../support/tiled-fixtures.ts";
 
 async function check(...words: string[]): Promise<string> {
   let output = "";
@@ -38,7 +38,7 @@ describe("footfall check on a folder", () => {
   const files = (...portals) => ({
     "town.tmj": tiledMap([GROUND, objects("things", [SPAWN, ...portals])]),
     "cave.tmj": tiledMap([GROUND, objects("things", [object("place", "island", [9, 6.5])])]),
-    "sheet.png": "",
+    "sheet.png": IMAGE,
   });
 
   it("names the portals that lead to no map or no place", async () => {

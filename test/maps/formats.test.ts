@@ -6,6 +6,7 @@ import { MapError } from "../../src/maps/map-error.ts";
 import {
   gidOf,
   group,
+  IMAGE,
   objects,
   picture,
   TILESET,
@@ -82,7 +83,7 @@ describe("the ways Tiled saves a map", () => {
       const path = writeFiles({
         "maps/A.TMX": `\ufeff${map.replaceAll("\n", "\r\n")}`,
         [`my art/${name}`]: content,
-        "my art/sheet.png": "",
+        "my art/sheet.png": IMAGE,
       });
       const world = await loadWorld(path);
       assert.deepEqual(picture(world), ROWS);

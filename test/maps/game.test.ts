@@ -5,6 +5,7 @@ import { World } from "../../src/maps/world.ts";
 import {
   filled,
   group,
+  IMAGE,
   loadLayers,
   object,
   objects,
@@ -16,7 +17,7 @@ import {
 
 const FLOOR = tiles("floor", ["...#", "...."]);
 const mapWith = (...list) => tiledMap([FLOOR, objects("things", list)]);
-const folderOf = (files) => dirname(writeFiles({ "sheet.png": "", ...files }));
+const folderOf = (files) => dirname(writeFiles({ "sheet.png": IMAGE, ...files }));
 const namesIn = async (files, options?) => (await loadWorlds(folderOf(files), options)).map((world) => world.name);
 
 describe("a folder of maps", () => {
@@ -106,7 +107,7 @@ describe("portals", () => {
 });
 
 describe("a world's fingerprint", () => {
-  const fingerprintOf = async (layers, image = "", options = {}) =>
+  const fingerprintOf = async (layers, image = IMAGE, options = {}) =>
     (await loadWorld(writeFiles({ "map.tmj": tiledMap(layers), "sheet.png": image }), options)).fingerprint;
 
   it("is the same in another folder, and after edits", async () => {
@@ -128,8 +129,8 @@ describe("a world's fingerprint", () => {
       await fingerprintOf([FLOOR, objects("things", [object("chair", "c", [1, 1])])]),
       await fingerprintOf([FLOOR, sprite(0)]),
       await fingerprintOf([FLOOR, sprite(1)]),
-      await fingerprintOf([FLOOR], "other"),
-      await fingerprintOf([FLOOR], "", { isBlocked: ({ x }) => x === 0 || undefined }),
+      await fingerprintOf([FLOOR], Buffer.concat([IMAGE, IMAGE])),
+      await fingerprintOf([FLOOR], IMAGE, { isBlocked: ({ x }) => x === 0 || undefined }),
       new World({ blueprint }).fingerprint,
     ];
     assert.equal(new Set(all).size, all.length);

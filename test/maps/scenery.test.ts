@@ -6,6 +6,7 @@ import {
   filled,
   gidOf,
   group,
+  IMAGE,
   loadLayers,
   object,
   objects,
@@ -86,7 +87,7 @@ describe("scenery", () => {
       tiles: images.map((image, id) => ({ id: id * 2, image, imagewidth: 8, imageheight: 9 })),
     };
     const map = tiledMap([layer("floor")], { tilesets: [TILESET, collection] });
-    const world = await loadWorld(writeFiles({ "a.tmj": map, "tree.PNG": "", "passwords.txt": "" }));
+    const world = await loadWorld(writeFiles({ "a.tmj": map, "tree.PNG": IMAGE, "passwords.txt": "" }));
     const source = { image: 0, x: 0, y: 0, width: 8, height: 9 };
     const [sheet, singles] = world.scenery.tilesets;
     assert.deepEqual(

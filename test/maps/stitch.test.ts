@@ -5,6 +5,7 @@ import {
   filled,
   gidOf,
   group,
+  IMAGE,
   loadLayers,
   object,
   objects,
@@ -20,7 +21,7 @@ import {
 function stitch(...pieces: [number, number, object][]) {
   const maps = pieces.map(([x, z], index) => ({ fileName: `${index}.tmj`, x: x * TILE, y: z * TILE }));
   const files = Object.fromEntries(pieces.map(([, , map], index) => [`${index}.tmj`, map]));
-  return loadWorld(writeFiles({ "land.world": { type: "world", maps }, "sheet.png": "", ...files }));
+  return loadWorld(writeFiles({ "land.world": { type: "world", maps }, "sheet.png": IMAGE, ...files }));
 }
 
 const flat = (rows: string[], rest = {}) => tiledMap([tiles("floor", rows)], rest);
@@ -145,7 +146,7 @@ describe("a Tiled world", () => {
     await assert.rejects(stitch(first, [5000, 5000, flat(["."])]), /spans 5001 × 5001 cells/);
     await assert.rejects(load({ maps: [{ fileName: "lost.tmx" }] }), /"lost.tmx" cannot be read.*no such file/);
     await assert.rejects(load({ maps: [] }), /lists no maps/);
-    await assert.rejects(load({ patterns: [{ regexp: "(" }] }), /pattern "\(" cannot be read/);
+    await assert.rejects(load({ patterns: [{ regexp: "(" }] }), /pattern "\(" cannot be used/);
     await assert.rejects(load({ patterns: [{ regexp: "land" }] }), /must capture two whole numbers/);
   });
 });

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { PNG } from "pngjs";
 import { loadWorld, type MapOptions } from "../../src/maps/load-world.ts";
 import type { World } from "../../src/maps/world.ts";
 import { Cell, cellAt } from "../../src/world/cells.ts";
@@ -10,6 +11,7 @@ import { Cell, cellAt } from "../../src/world/cells.ts";
 type Json = Record<string, unknown>;
 
 export const TILE = 16;
+export const IMAGE = PNG.sync.write(new PNG({ width: 1, height: 1 }));
 
 const root = mkdtempSync(join(tmpdir(), "footfall-maps-"));
 process.on("exit", () => rmSync(root, { recursive: true, force: true }));
@@ -98,7 +100,7 @@ export function tiledMap(layers: Json[], rest: Json = {}): Json {
 }
 
 export const writeMap = (layers: Json[], rest: Json = {}) =>
-  writeFiles({ "map.tmj": tiledMap(layers, rest), "sheet.png": "" });
+  writeFiles({ "map.tmj": tiledMap(layers, rest), "sheet.png": IMAGE });
 
 export const loadLayers = (layers: Json[], options?: MapOptions) => loadWorld(writeMap(layers), options);
 

@@ -45,15 +45,13 @@ export class Fields {
     this.warnings.push(warningAt(layer, at, `the ${label} ${mistake}`));
   }
 
-  /** Its name, unless that is missing, too long or in `taken`; then one made from `spare`. Adds it to `taken`. */
+  /** Its name, unless that is missing, unfit or in `taken`; then one made from `spare`. Adds it to `taken`. */
   claimName(taken: Set<string>, spare: string): string {
     const wanted = this.subject.name.trim();
-    let name = wanted !== "" && wanted.length <= LIMITS.nameLength && !taken.has(wanted) ? wanted : spare;
+    const fault = taken.has(wanted) ? "has a duplicate id" : faultOfName(wanted);
+    let name = wanted === "" || fault ? spare : wanted;
     for (let copy = taken.size; taken.has(name); copy++) name = `${spare}-${copy}`;
-    if (wanted !== "" && name !== wanted) {
-      const fault = taken.has(wanted) ? "has a duplicate id" : `has a name over ${LIMITS.nameLength} characters long`;
-      this.warn(`${fault}; it is called ${quote(name)} instead.`);
-    }
+    if (fault) this.warn(`${fault}; it is called ${quote(name)} instead.`);
     taken.add(name);
     return name;
   }
@@ -64,7 +62,9 @@ export class Fields {
 
   text(name: string): string {
     const value = propertyOf(this.subject.properties, name);
-    return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+    const text = typeof value === "string" || typeof value === "number" ? String(value) : "";
+    if (text.length <= LIMITS.textLength) return text.trim();
+    return this.warn(`has ${name} of more than ${LIMITS.textLength} characters; it is ignored.`) ?? "";
   }
 
   number(name: string, min: number, max: number): number | undefined {
@@ -90,6 +90,12 @@ export class Fields {
     const value = toNumber(text);
     return isValid(value) ? value : this.warn(`has ${name} = ${quote(text)}, which is not ${expected}; it is ignored.`);
   }
+}
+
+/** Names go into addresses, logs and the database, none of which takes every character. */
+export function faultOfName(name: string): string | undefined {
+  if (name.length > LIMITS.nameLength) return `has a name over ${LIMITS.nameLength} characters long`;
+  return /[\p{Cc}\p{Cs}]/u.test(name) ? "has a control character in its name" : undefined;
 }
 
 export const isOfClass = (object: { class: string }, ...names: string[]): boolean =>

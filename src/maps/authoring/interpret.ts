@@ -5,10 +5,12 @@ import type { Door } from "../../world/things.ts";
 import { type Draft, draftOf, finishDraft } from "../draft.ts";
 import { Allowance, LIMITS } from "../limits.ts";
 import { countBlocked } from "../obstacle.ts";
+import { coverCost } from "../shapes.ts";
 import type { TiledMap } from "../tiled/tiled-map.ts";
 import type { MapObject, WorldParts } from "../world.ts";
 import { Fields, isOfClass } from "./fields.ts";
 import { addEntrance, addStairs } from "./flights.ts";
+import { readImages } from "./images.ts";
 import { LevelReader } from "./levels.ts";
 import type { MapOptions } from "./marks.ts";
 import { addPlaces, findSpawn } from "./places.ts";
@@ -25,6 +27,7 @@ export interface MapContents extends WorldParts {
 /** Reads a world out of a Tiled map by the conventions in docs/maps.md. */
 export async function interpretMap(map: TiledMap, options: MapOptions): Promise<MapContents> {
   const warnings: string[] = [];
+  checkTilesets(map);
   const levelReader = new LevelReader(map, options, warnings);
   const drawn = levelReader.read();
   const draft = draftOf(...drawn.map(({ level }) => level));
@@ -53,13 +56,22 @@ export async function interpretMap(map: TiledMap, options: MapOptions): Promise<
   const parts = finishDraft(draft, markFixtures);
   const spawn = findSpawn(draft, objects, warnings);
 
-  const portals = readPortals(draft, objects, warnings);
+  const portals = readPortals(draft, objects, map.file, warnings);
 
   const generated = new Map([...draft.levels.entries()].slice(drawn.length));
-  const artwork = await readArtwork(map, surfaces, generated, warnings);
+  const images = await readImages(map, options.imageRoot, warnings);
+  const artwork = readArtwork(map, images, surfaces, generated, warnings);
   const { properties, layers } = map;
   const layerNames = layers.map((layer) => layer.name);
   return { ...parts, spawn, portals, objects: allObjects, properties, warnings, artwork, blocked, layerNames };
+}
+
+/** A map can list one large tileset any number of times, and each is published. */
+function checkTilesets({ file, tilesets }: TiledMap): void {
+  const allowance = new Allowance(LIMITS.details, "tiles and frames in its tilesets");
+  for (const { tiles } of tilesets.all) {
+    for (const { animation } of tiles) allowance.spend({ file }, 1 + (animation?.length ?? 0));
+  }
 }
 
 function addFlights(
@@ -94,12 +106,14 @@ function addThings(draft: Draft, objects: readonly MapObject[], warnings: string
   }
 }
 
-function readPortals({ levels }: Draft, objects: readonly MapObject[], warnings: string[]): Portal[] {
+function readPortals({ levels }: Draft, objects: readonly MapObject[], file: string, warnings: string[]): Portal[] {
+  const allowance = new Allowance(LIMITS.worldCells, "cells under its portals");
   const names = new Set<string>();
   return objects
     .filter((object) => isOfClass(object, "portal"))
     .flatMap((object) => {
       const fields = Fields.ofObject(object, warnings);
+      allowance.spend({ file, layer: object.layer }, coverCost(object.shape, levels[object.surface]));
       return readPortal(levels[object.surface], object, fields.claimName(names, spareName(object)), fields) ?? [];
     });
 }

@@ -10,7 +10,7 @@ import { sharedCells } from "../shared-memory.ts";
 import type { TiledObject } from "../tiled/objects.ts";
 import type { Layer, TiledMap } from "../tiled/tiled-map.ts";
 import { isLevelGroup, roleOf } from "./conventions.ts";
-import { Fields, isOfClass } from "./fields.ts";
+import { Fields, faultOfName, isOfClass } from "./fields.ts";
 import { type MapOptions, MarkPainter } from "./marks.ts";
 import { shapeRelief } from "./relief.ts";
 
@@ -93,7 +93,8 @@ export class LevelReader {
     }
 
     const floor = fields.whole("floor", -MAX_FLOOR, -1) ?? -1;
-    const dungeon = fields.text("dungeon") || (entrances.length === 1 && entrances[0].name.trim()) || name;
+    const wanted = fields.text("dungeon") || (entrances.length === 1 ? entrances[0].name.trim() : "");
+    const dungeon = wanted === "" || faultOfName(wanted) ? name : wanted;
     const entrance = entrances.find((object) => object.name.trim() === dungeon);
     if (!entrance) fields.warn(`has no entrance: no dungeon object on the ground is named ${quote(dungeon)}.`);
     const { x, z } = centreOf(entrance?.shape ?? grid);

@@ -24,6 +24,8 @@ export interface TileInfo extends Point {
 export interface MapOptions {
   /** Layers whose tiles and shapes block their cells, besides those that the map itself marks. */
   readonly blockedLayer?: string | readonly string[];
+  /** A further folder whose images the map may publish. */
+  readonly imageRoot?: string;
   /** Has the last word on each tile: true blocks its cell, false makes it no obstacle, undefined leaves it to the map. */
   readonly isBlocked?: (tile: TileInfo) => boolean | undefined;
 }

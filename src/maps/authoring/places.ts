@@ -2,11 +2,10 @@ import { isFree, MEDIA } from "../../world/cells.ts";
 import { nearestFit } from "../../world/collision.ts";
 import { centreOf, contains } from "../../world/geometry.ts";
 import type { Draft } from "../draft.ts";
-import { LIMITS } from "../limits.ts";
 import { obstacleAt } from "../obstacle.ts";
 import type { Marker } from "../spawn.ts";
 import type { MapObject } from "../world.ts";
-import { Fields, isOfClass } from "./fields.ts";
+import { Fields, faultOfName, isOfClass } from "./fields.ts";
 import { THING_CLASSES } from "./things.ts";
 
 /** How far from a blocked middle a rectangle's place may move, in metres. */
@@ -17,9 +16,9 @@ export function addPlaces(draft: Draft, objects: readonly MapObject[], warnings:
   for (const object of objects.filter(isPlace)) {
     const fields = Fields.ofObject(object, warnings);
     const name = object.name.trim();
+    const fault = faultOfName(name);
     if (name === "") fields.warn("has no name; it is left out.");
-    else if (name.length > LIMITS.nameLength)
-      fields.warn(`has a name over ${LIMITS.nameLength} characters long, so it is not a place.`);
+    else if (fault) fields.warn(`${fault}, so it is not a place.`);
     else if (names.has(name)) fields.warn("has a duplicate id; the first place of that name is kept.");
     else {
       names.add(name);

@@ -1,33 +1,27 @@
-import { hash } from "node:crypto";
-import { readFile, stat } from "node:fs/promises";
 import type { SceneryLayer, ScenerySprite, SceneryTile, SceneryTileset } from "../../protocol/scenery.ts";
 import { Cell, cellAt, indexOf } from "../../world/cells.ts";
 import { distance, forEachCell, headingTo } from "../../world/geometry.ts";
 import { seededRandom } from "../../world/random.ts";
 import type { Level } from "../../world/surface.ts";
-import { Artwork } from "../artwork.ts";
+import { Artwork, type MapImage } from "../artwork.ts";
 import { type Chunk, pack } from "../chunks.ts";
-import { quote } from "../map-error.ts";
 import type { Shape } from "../shapes.ts";
 import { resolveFrom } from "../tiled/documents.ts";
 import type { Layer, TiledMap } from "../tiled/tiled-map.ts";
-import type { Tileset, Tilesets } from "../tiled/tilesets.ts";
+import type { Tileset } from "../tiled/tilesets.ts";
 import { warningAt } from "../warnings.ts";
 import { isDrawn, roleOf } from "./conventions.ts";
 
-/** These are served to anyone, so a map must not be able to name any other kind of file, or SVG with its scripts. */
-const IMAGE_EXTENSION = /\.(png|jpe?g|gif|webp|bmp)$/i;
-
 /** Collects what a client needs to draw the map, and nothing else: no names, classes or properties. */
-export async function readArtwork(
+export function readArtwork(
   map: TiledMap,
+  images: ReadonlyMap<string, MapImage>,
   surfaces: ReadonlyMap<Layer, number>,
   generated: ReadonlyMap<number, Level>,
   warnings: string[],
-): Promise<Artwork> {
+): Artwork {
   const { tileWidth, tileHeight, backgroundColor } = map;
-  const imageDigests = await findImages(map.tilesets, warnings);
-  const imageNumbers = new Map(imageDigests.keys().map((path, number) => [path, number]));
+  const imageNumbers = new Map(images.keys().map((path, number) => [path, number]));
   const tilesets = map.tilesets.all.map((tileset) => publishTileset(tileset, imageNumbers));
   const layers: SceneryLayer[] = [];
   const scenery = {
@@ -37,7 +31,7 @@ export async function readArtwork(
     tilesets,
     layers,
   };
-  const artwork = new Artwork(scenery, imageDigests);
+  const artwork = new Artwork(scenery, images);
 
   for (const layer of map.layers.filter(isDrawn)) {
     const { opacity, offsetX, offsetY } = layer;
@@ -58,25 +52,6 @@ export async function readArtwork(
     artwork.addTiles(index, pack(tileDungeonFloor(level, floors, walls, faces.length > 0 ? faces : walls)));
   }
   return artwork;
-}
-
-/** Hashes the images that exist, by absolute path. */
-async function findImages(tilesets: Tilesets, warnings: string[]): Promise<Map<string, string>> {
-  const digests = new Map<string, string>();
-  for (const tileset of tilesets.all) {
-    const missing: string[] = [];
-    for (const image of new Set([tileset, ...tileset.tiles].flatMap((owner) => owner.image ?? []))) {
-      const path = resolveFrom(tileset.file, image);
-      const exists = IMAGE_EXTENSION.test(path) && (await stat(path).catch(() => undefined))?.isFile();
-      if (!exists) missing.push(image);
-      else if (!digests.has(path)) digests.set(path, hash("sha256", await readFile(path)));
-    }
-    if (missing.length === 0) continue;
-    const fault = IMAGE_EXTENSION.test(missing[0]) ? "is missing" : "is not a PNG, JPEG, GIF, WebP or BMP file";
-    const others = missing.length > 1 ? `, and ${missing.length - 1} more cannot be used` : "";
-    warnings.push(`Tileset ${quote(tileset.name)}: the image ${quote(missing[0])} ${fault}${others}.`);
-  }
-  return digests;
 }
 
 function publishTileset(tileset: Tileset, imageNumbers: ReadonlyMap<string, number>): SceneryTileset {

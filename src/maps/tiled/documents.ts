@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../world/message-of.ts";
+import { type Budget, checkCount, LIMITS } from "../limits.ts";
 import { MapError, type Source } from "../map-error.ts";
 import type { Properties } from "../properties.ts";
 import { readText } from "../read-text.ts";
@@ -8,15 +9,25 @@ import { xmlToJson } from "./xml.ts";
 
 // The parts of Tiled's JSON format that Footfall reads. XML arrives in the same shape, with numbers as text.
 
+/** Far beyond any map, but near enough that sums stay finite and a step of one cell still counts. */
+const FARTHEST_PIXEL = 2 ** 48;
+
 const number = z.coerce.number();
+const within = (min: number, max: number): z.ZodType<number> =>
+  number.transform((value) => Math.min(Math.max(value, min), max));
+export const pixels = within(-FARTHEST_PIXEL, FARTHEST_PIXEL);
 const whole = number.int();
 const count = whole.nonnegative();
 const size = whole.positive();
 const flag = z.union([z.boolean(), z.stringbool()]);
-const text = z.string().default("");
-const point = z.object({ x: number, y: number });
+const name = z.string().max(LIMITS.textLength, `the limit is ${LIMITS.textLength} characters`);
+const text = name.default("");
+const point = z.object({ x: pixels, y: pixels });
 const record = z.record(z.string(), z.unknown());
 const list = z.custom<unknown[]>(Array.isArray, "expected a list");
+
+const isShallow = (value: unknown, depth: number): boolean =>
+  typeof value !== "object" || (depth >= 0 && Object.values(value ?? {}).every((part) => isShallow(part, depth - 1)));
 
 /** A list since Tiled 1.2, and a record before. */
 const properties = z
@@ -27,21 +38,27 @@ const properties = z
     record,
   ])
   .nullish()
-  .transform((found): Properties => found ?? {});
+  .transform((found): Properties => found ?? {})
+  .refine((found) => Object.keys(found).length <= LIMITS.properties, `the limit is ${LIMITS.properties} properties`)
+  .refine(
+    (found) => Object.keys(found).every((key) => key.length <= LIMITS.textLength),
+    `the limit for a name is ${LIMITS.textLength} characters`,
+  )
+  .refine((found) => isShallow(found, LIMITS.nesting), `a value is nested more than ${LIMITS.nesting} deep`);
 
 /** Nothing has a default, because what an object leaves out comes from its template. */
 export const ObjectDocument = z
   .object({
     id: count,
-    name: z.string(),
-    type: z.string(),
-    class: z.string(),
+    name,
+    type: name,
+    class: name,
     template: z.string(),
-    x: number,
-    y: number,
-    width: number,
-    height: number,
-    rotation: number,
+    x: pixels,
+    y: pixels,
+    width: pixels,
+    height: pixels,
+    rotation: number.transform((degrees) => degrees % 360),
     gid: count.max(0xffff_ffff),
     visible: flag,
     point: flag,
@@ -91,7 +108,7 @@ export const TilesetDocument = z.preprocess(
     ...picture,
     transparentcolor: z.string().optional(),
     objectalignment: text,
-    tileoffset: z.object({ x: number.default(0), y: number.default(0) }).default({ x: 0, y: 0 }),
+    tileoffset: z.object({ x: pixels.default(0), y: pixels.default(0) }).default({ x: 0, y: 0 }),
     tiles: z.array(TileDocument).default([]),
   }),
 );
@@ -109,9 +126,9 @@ export const LayerDocument = LayerName.extend({
   class: text,
   properties,
   visible: flag.default(true),
-  opacity: number.default(1),
-  offsetx: number.default(0),
-  offsety: number.default(0),
+  opacity: within(0, 1).default(1),
+  offsetx: pixels.default(0),
+  offsety: pixels.default(0),
   width: count.optional(),
   height: count.optional(),
   encoding: z.enum(["csv", "base64"]).optional(),
@@ -151,11 +168,24 @@ export function parseAs<T>(schema: z.ZodType<T>, kind: string, source: Source, v
   throw new MapError(source, `it is not a Tiled ${kind} that can be read (${field}${message}).`);
 }
 
+const XML_SYNTAX = { format: "XML", openers: "<", elements: "tags", parse: xmlToJson };
+const JSON_SYNTAX = { format: "JSON", openers: "{[", elements: "objects and lists", parse: JSON.parse };
+
+function countIn(content: string, characters: string): number {
+  let count = 0;
+  for (const character of characters) {
+    for (let at = content.indexOf(character); at >= 0; at = content.indexOf(character, at + 1)) count++;
+  }
+  return count;
+}
+
 /** Tiled lets any of its files have any extension, so the first character tells XML from JSON. */
-export async function readDocument<T>(schema: z.ZodType<T>, kind: string, file: string): Promise<T> {
+export async function readDocument<T>(schema: z.ZodType<T>, kind: string, file: string, budget: Budget): Promise<T> {
   const content = (await readText(file)).trimStart();
+  budget.text.spend({ file }, content.length);
   if (content === "") throw new MapError({ file }, "the file is empty.");
-  const [format, parse] = content.startsWith("<") ? ["XML", xmlToJson] : ["JSON", JSON.parse];
+  const { format, openers, elements, parse } = content.startsWith("<") ? XML_SYNTAX : JSON_SYNTAX;
+  checkCount({ file }, countIn(content, openers), LIMITS.fileElements, `${elements} in one file`);
   let value: unknown;
   try {
     value = parse(content);

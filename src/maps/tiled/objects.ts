@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Point } from "../../world/geometry.ts";
 import { messageOf } from "../../world/message-of.ts";
+import type { Budget } from "../limits.ts";
 import { quote } from "../map-error.ts";
 import type { Properties } from "../properties.ts";
 import { type Shape, shapeOf } from "../shapes.ts";
@@ -27,8 +28,10 @@ export class ObjectReader {
   private readonly file: string;
   private readonly map: MapDocument;
   private readonly tilesets: Tilesets;
+  private readonly budget: Budget;
 
-  constructor(file: string, map: MapDocument, tilesets: Tilesets) {
+  constructor(file: string, map: MapDocument, tilesets: Tilesets, budget: Budget) {
+    this.budget = budget;
     this.file = file;
     this.map = map;
     this.tilesets = tilesets;
@@ -68,7 +71,7 @@ export class ObjectReader {
 
   /** A template numbers its tile by itself, so the id is translated to the map's numbering. */
   private async readTemplate(file: string): Promise<ObjectDocument> {
-    const { object, tileset } = await readDocument(TemplateDocument, "template", file);
+    const { object, tileset } = await readDocument(TemplateDocument, "template", file, this.budget);
     if (!object.gid || !tileset?.source) return object;
     const tilesetFile = resolveFrom(file, tileset.source);
     const inMap = this.tilesets.all.find((candidate) => resolve(candidate.file) === tilesetFile);

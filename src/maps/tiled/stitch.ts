@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { isEmpty, overlap, type Point, type Rect, union } from "../../world/geometry.ts";
 import { renumber } from "../chunks.ts";
-import { Allowance, checkExtent, LIMITS } from "../limits.ts";
+import { checkCount, checkExtent, LIMITS } from "../limits.ts";
 import { MapError, quote } from "../map-error.ts";
 import { shapeOf } from "../shapes.ts";
 import { type Layer, readTiledMap, sharedReading, type TiledMap } from "./tiled-map.ts";
@@ -14,7 +14,6 @@ const UNSTATED_TILE_COUNT = 65_536;
 /** Reads the pieces of a Tiled world as if they had been drawn in one map. */
 export async function readTiledWorld(file: string): Promise<TiledMap> {
   const placements = await readPlacements(file);
-  new Allowance(LIMITS.pieces, "pieces").spend({ file }, placements.length);
   const shared = sharedReading();
   let quilt: Quilt | undefined;
   for (const placement of placements) {
@@ -56,8 +55,12 @@ class Quilt {
     for (const frame of piece.frames) this.claim(piece, move(frame));
     const translate = this.adoptTilesets(piece);
     this.properties = { ...piece.properties, ...this.properties };
+    checkCount({ file: this.file }, Object.keys(this.properties).length, LIMITS.properties, "properties");
 
-    for (const [{ chunks, objects }, joined] of this.joinLayers(piece)) {
+    const layers = this.joinLayers(piece);
+    checkCount({ file: this.file }, this.layers.length, LIMITS.layers, "layers");
+    checkCount({ file: this.file }, this.tilesets.size, LIMITS.tilesets, "tilesets");
+    for (const [{ chunks, objects }, joined] of layers) {
       for (const chunk of chunks) {
         checkExtent({ file: this.file, layer: joined.name }, move(chunk));
         joined.chunks.push({ ...move(renumber(chunk, translate)), frame: chunk.frame && move(chunk.frame) });
@@ -85,7 +88,9 @@ class Quilt {
     if (x % tileWidth !== 0 || y % tileHeight !== 0) {
       this.refuse(piece, `lies at ${x},${y}, which is not on the grid of ${size}`);
     }
-    return { x: x / tileWidth, z: y / tileHeight };
+    const origin = { x: x / tileWidth, z: y / tileHeight };
+    checkExtent({ file: this.file }, { ...origin, width: 0, depth: 0 });
+    return origin;
   }
 
   private claim(piece: TiledMap, frame: Rect): void {

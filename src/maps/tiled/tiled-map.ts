@@ -1,6 +1,6 @@
 import type { Rect } from "../../world/geometry.ts";
 import { forEachTile, type PackedChunk } from "../chunks.ts";
-import { Allowance, checkExtent, LIMITS } from "../limits.ts";
+import { Budget, checkCount, checkExtent, LIMITS } from "../limits.ts";
 import { MapError, quote, type Source } from "../map-error.ts";
 import { type Properties, propertyOf } from "../properties.ts";
 import { LayerDocument, LayerName, MapDocument, parseAs, readDocument } from "./documents.ts";
@@ -42,24 +42,26 @@ export interface Layer {
 /** What the maps of one world have in common while they are read. */
 interface SharedReading {
   readonly tilesets: TilesetCache;
-  readonly allowance: Allowance;
+  readonly budget: Budget;
 }
 
 export const sharedReading = (): SharedReading => ({
   tilesets: new Map(),
-  allowance: new Allowance(LIMITS.paintedCells, "cells in its tile layers"),
+  budget: new Budget(),
 });
 
 export async function readTiledMap(file: string, shared = sharedReading()): Promise<TiledMap> {
-  const map = await readDocument(MapDocument, "map", file);
+  const map = await readDocument(MapDocument, "map", file, shared.budget);
   if (map.orientation !== "orthogonal") {
     throw new MapError({ file }, `its orientation is ${quote(map.orientation)}; only orthogonal maps are supported.`);
   }
   const frame = frameOf(map);
   if (frame) checkExtent({ file }, frame);
 
+  checkCount({ file }, map.tilesets.length, LIMITS.tilesets, "tilesets");
   const tilesetList: Tileset[] = [];
-  for (const reference of map.tilesets) tilesetList.push(await readTileset(file, reference, shared.tilesets));
+  for (const reference of map.tilesets)
+    tilesetList.push(await readTileset(file, reference, shared.tilesets, shared.budget));
   const tilesets = new Tilesets(tilesetList);
   return {
     file,
@@ -69,30 +71,37 @@ export async function readTiledMap(file: string, shared = sharedReading()): Prom
     backgroundColor: map.backgroundcolor,
     properties: map.properties,
     tilesets,
-    layers: await readLayers(file, map, tilesets, shared.allowance),
+    layers: await readLayers(file, map, tilesets, shared.budget),
   };
 }
 
 const frameOf = ({ infinite, width, height }: MapDocument): Rect | undefined =>
   infinite ? undefined : { x: 0, z: 0, width, depth: height };
 
-async function readLayers(file: string, map: MapDocument, tilesets: Tilesets, allowance: Allowance): Promise<Layer[]> {
-  const objectReader = new ObjectReader(file, map, tilesets);
+async function readLayers(file: string, map: MapDocument, tilesets: Tilesets, budget: Budget): Promise<Layer[]> {
+  const objectReader = new ObjectReader(file, map, tilesets, budget);
   const frame = frameOf(map);
   const layers: Layer[] = [];
 
   async function read(value: unknown, group: Layer | undefined, depth: number): Promise<void> {
     const source = { file, layer: parseAs(LayerName, "layer", { file }, value).name };
-    if (depth > LIMITS.groupDepth) throw new MapError(source, `groups are nested more than ${LIMITS.groupDepth} deep.`);
+    if (depth > LIMITS.nesting) throw new MapError(source, `groups are nested more than ${LIMITS.nesting} deep.`);
+    checkCount(source, layers.length + 1, LIMITS.layers, "layers");
+    budget.layers.spend(source, 1);
     const document = parseAs(LayerDocument, "layer", source, value);
     const chunks = piecesOf(map, document).flatMap(({ data, ...area }) => {
       checkExtent(source, area);
-      allowance.spend(source, area.width * area.depth);
-      return readChunks(source, document, area, data);
+      budget.cells.spend(source, area.width * area.depth);
+      const packed = readChunks(source, document, area, data);
+      for (const chunk of packed) checkTiles(source, chunk, tilesets, budget);
+      return packed;
     });
-    checkTileIds(source, chunks, tilesets);
     const objects: TiledObject[] = [];
-    for (const object of document.objects) objects.push(await objectReader.read(object));
+    for (const own of document.objects) {
+      const object = await objectReader.read(own);
+      budget.details.spend(source, 1 + object.shape.points.length + Object.keys(object.properties).length);
+      objects.push(object);
+    }
 
     const layer: Layer = {
       type: document.type,
@@ -136,10 +145,13 @@ function piecesOf(map: MapDocument, layer: LayerDocument): (Rect & { data: strin
   return type !== "tilelayer" || (map.infinite && isBlank) ? [] : [{ x: 0, z: 0, width, depth: height, data }];
 }
 
-function checkTileIds(source: Source, chunks: readonly PackedChunk[], tilesets: Tilesets): void {
-  const faulty = chunks.find(({ used }) => used.some((gid) => !tilesets.tile(gid)));
-  if (!faulty) return;
-  forEachTile([faulty], faulty, (x, z, gid) => {
+function checkTiles(source: Source, chunk: PackedChunk, tilesets: Tilesets, budget: Budget): void {
+  const { tilesInUse } = tilesets;
+  const isSound = chunk.used.every((gid) => tilesets.tile(gid));
+  budget.chunkTiles.spend(source, chunk.used.length);
+  budget.details.spend(source, tilesets.tilesInUse - tilesInUse);
+  if (isSound) return;
+  forEachTile([chunk], chunk, (x, z, gid) => {
     if (tilesets.tile(gid)) return;
     throw new MapError(source, `cell ${x},${z} has the tile id ${gid & GID_MASK}, which no tileset has.`);
   });

@@ -1,4 +1,5 @@
 import { messageOf } from "../../world/message-of.ts";
+import type { Budget } from "../limits.ts";
 import { MapError, quote } from "../map-error.ts";
 import type { Properties } from "../properties.ts";
 import {
@@ -32,7 +33,12 @@ export interface Tile {
 /** By file, so that the maps of a world read each tileset once. */
 export type TilesetCache = Map<string, Omit<Tileset, "firstGid">>;
 
-export async function readTileset(mapFile: string, reference: TilesetReference, cache: TilesetCache): Promise<Tileset> {
+export async function readTileset(
+  mapFile: string,
+  reference: TilesetReference,
+  cache: TilesetCache,
+  budget: Budget,
+): Promise<Tileset> {
   const { source, firstgid: firstGid } = reference;
   if (source === undefined) {
     return { ...indexTiles(parseAs(TilesetDocument, "tileset", { file: mapFile }, reference), mapFile), firstGid };
@@ -42,7 +48,7 @@ export async function readTileset(mapFile: string, reference: TilesetReference, 
     throw new MapError({ file: mapFile }, `its tileset ${quote(source)} cannot be read. ${messageOf(error)}`);
   };
   const tileset =
-    cache.get(file) ?? indexTiles(await readDocument(TilesetDocument, "tileset", file).catch(refuse), file);
+    cache.get(file) ?? indexTiles(await readDocument(TilesetDocument, "tileset", file, budget).catch(refuse), file);
   cache.set(file, tileset);
   return { ...tileset, firstGid };
 }
@@ -74,6 +80,11 @@ export class Tilesets {
 
   constructor(tilesets: readonly Tileset[]) {
     this.all = tilesets.toSorted((a, b) => a.firstGid - b.firstGid);
+  }
+
+  /** How many different tiles have been looked up. */
+  get tilesInUse(): number {
+    return this.found.size;
   }
 
   tile(flippedGid: number): Tile | undefined {

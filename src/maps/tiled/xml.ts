@@ -68,12 +68,14 @@ function convert(element: Element): Json {
   return json;
 }
 
-function dataOf({ text: raw }: Element): Json {
+function dataOf({ tag, text: raw }: Element): Json {
   if (!/[<&]/.test(raw)) return { data: raw };
   const [{ children, text }] = elementsOf(parser.parse(`<raw>${raw}</raw>`));
-  if (children[0]?.tag === "chunk") {
-    return { chunks: children.map((chunk) => ({ ...chunk.attributes, ...dataOf(chunk) })) };
+  if (tag === "data" && children[0]?.tag === "chunk") {
+    const chunks = children.filter((child) => child.tag === "chunk");
+    return { chunks: chunks.map((chunk) => ({ ...chunk.attributes, ...dataOf(chunk) })) };
   }
+  if (children.some((child) => child.tag !== "tile")) throw new Error(`<${tag}> holds something other than tiles`);
   return { data: children.length > 0 ? children.map((tile) => Number(tile.attributes.gid ?? 0)) : text };
 }
 
