@@ -6,7 +6,7 @@ import { type Rush, Swarm } from "./swarm.ts";
 import type { Spread } from "./tally.ts";
 
 /** Long enough for everyone to be moving, and for the joins to have been cleared away. */
-const SETTLE_MS = 6000;
+const SETTLE_MS = 12_000;
 const ENTER_MS = 90_000;
 
 export interface BotsJob {

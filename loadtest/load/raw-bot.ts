@@ -8,6 +8,7 @@ import { WebSocket } from "ws";
 import { type Plan, stanceAt } from "../../src/movement/plan.ts";
 import { type Approval, Close, type SeatReservation, type ServerMessages } from "../../src/protocol/messages.ts";
 import { decodePlan } from "../../src/protocol/plan-codec.ts";
+import { CLIENT_PING_INTERVAL_MS, ServerClock } from "../../src/sdk/server-clock.ts";
 import { systemClock } from "../../src/sdk/system-clock.ts";
 import type { Point } from "../../src/world/geometry.ts";
 import type { Tally } from "./tally.ts";
@@ -31,6 +32,11 @@ export class RawBot {
   private readonly localAddress: string;
   private readonly links = new Map<WebSocket, Socket>();
   private readonly entered = Promise.withResolvers<void>();
+  private readonly clock = new ServerClock(
+    systemClock,
+    (local) => this.owner?.send(frameOf("ping", local)),
+    CLIENT_PING_INTERVAL_MS,
+  );
   private token: string | undefined;
   private owner: WebSocket | undefined;
   private epoch = 0;
@@ -84,10 +90,6 @@ export class RawBot {
     for (const link of this.links.keys()) link.send(frame);
   }
 
-  ping(): void {
-    this.owner?.send(frameOf("ping", systemClock.now()));
-  }
-
   private connect({ publicAddress = this.server.host, processId, roomId, sessionId }: SeatReservation): WebSocket {
     const url = `ws://${publicAddress}/${processId}/${roomId}?sessionId=${sessionId}&skipHandshake=1`;
     const link = new WebSocket(url, { localAddress: this.localAddress, perMessageDeflate: false });
@@ -112,8 +114,12 @@ export class RawBot {
   private receive(link: WebSocket, data: Buffer): void {
     const end = 2 + data[1] - SHORT_STRING;
     const type = data.toString("latin1", 2, end);
-    if (type === "pong" || type === "room") return;
+    if (type === "room") return;
     const message = unpack(data.subarray(end));
+    if (type === "pong") {
+      this.clock.onPong(message);
+      return;
+    }
     if (type === "invite") this.connect((message as ServerMessages["invite"]).seat);
     if (type === "outcome") this.tally.count(message.outcome);
     if (type === "plan") this.follow(link, message);
@@ -125,12 +131,21 @@ export class RawBot {
 
   private follow(link: WebSocket, approval: Approval): void {
     if (approval.welcome && approval.welcome.epoch > this.epoch) {
-      if (this.owner) this.tally.count("crossings");
-      else this.enteredAt = performance.now();
+      const isFirst = !this.owner;
       [this.owner, this.epoch, this.isIn] = [link, approval.welcome.epoch, true];
-      this.entered.resolve();
+      if (isFirst) this.enter();
+      else this.tally.count("crossings");
+    } else if (approval.id !== undefined) {
+      this.clock.checkAgainst(approval.time);
     }
     if (link === this.owner) [this.approval, this.plan] = [approval, undefined];
+  }
+
+  private enter(): void {
+    this.enteredAt = performance.now();
+    this.entered.resolve();
+    // The baseline has no plans, and so no need of a clock.
+    if (this.token) this.clock.ping();
   }
 
   private post<Answer>(path: string, body: object): Promise<Answer> {

@@ -6,7 +6,6 @@ import { GOAL_INTERVAL_MS, isOnKeys, nextGoal, nextHeading, type Scenario, TURN_
 import { Tally } from "./tally.ts";
 import { Witness } from "./witness.ts";
 
-const PING_INTERVAL_MS = 2000;
 const CHECK_INTERVAL_MS = 4000;
 const WITNESSES = 8;
 /** How many of the first players join at a time. */
@@ -139,7 +138,6 @@ export class Swarm {
       each(steerers, TURN_INTERVAL_MS, (bot, dueAt) =>
         bot.request("steer", { heading: nextHeading(random), forward: 1, turn: 0, sprint: true }, dueAt),
       ),
-      each(this.isStock ? [] : bots, PING_INTERVAL_MS, (bot) => bot.ping()),
       new Rota(WITNESSES, GOAL_INTERVAL_MS, (index) => {
         const me = witnesses[index]?.me;
         void me?.moveTo(nextGoal(scenario, me.pose(), isOpen, random), { sprint: true });

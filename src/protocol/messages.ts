@@ -123,6 +123,8 @@ export interface JoinOptions {
   readonly progress?: boolean;
   /** After a lost connection: the last welcome's `login`. A newer login is then left alone, not replaced. */
   readonly resumes?: number;
+  /** The version that the client speaks. A server of another answers 426. */
+  readonly protocol?: number;
 }
 
 /** In a 503 answer to a join. Asking again after `retryMs` keeps the place. */

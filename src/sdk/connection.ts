@@ -11,13 +11,15 @@ const FIRST_JOIN_MS = 10_000;
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 1000;
 
-export type DisconnectReason = "left" | "replaced" | "kicked" | "shutdown" | "refused" | "lost";
+export type DisconnectReason = "left" | "replaced" | "kicked" | "shutdown" | "refused" | "outdated" | "lost";
 
 export type RoomMessages = Omit<ServerMessages, "room" | "invite" | "kicked">;
 
 export interface ConnectionListener {
   /** There is a link that no ping is waiting on, so pings can start. */
   linked(): void;
+  /** Nothing has come for a while, and only a ping can tell whether the link is lost. */
+  quiet(): void;
   queued(place: number): void;
   /** This room has the character from now on. Its first plan follows at once. */
   entered(view: RoomView): void;
@@ -103,8 +105,9 @@ export class Connection {
     this.after(SILENCE_STEP_MS, () => {
       const total = link.bytesReceived === heard ? silentMs + SILENCE_STEP_MS : 0;
       if (this.links.has(link) && total >= SILENCE_MS) this.onClosed(link, Close.abandoned);
-      if (this.links.has(link)) this.listen(link, total);
-      else if (this.links.size > 0) this.listener.linked();
+      if (!this.links.has(link)) return this.links.size > 0 && this.listener.linked();
+      this.listen(link, total);
+      if (total > 0) this.listener.quiet();
     });
   }
 
@@ -117,7 +120,7 @@ export class Connection {
       if (generation !== this.generation) return;
       if (error instanceof QueuedError) return this.wait(error.turn);
       const isFinal = error instanceof RefusedError && (error.status !== 429 || !this.welcome);
-      if (isFinal) void this.end("refused", error);
+      if (isFinal) void this.end(error.status === 426 ? "outdated" : "refused", error);
       else this.retry(error);
     }
   }

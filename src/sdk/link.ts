@@ -42,7 +42,7 @@ export class QueuedError extends Error {
 /** The server was reached, and said no. */
 export class RefusedError extends Error {
   override name = "RefusedError";
-  /** 400 for a bad name, 401 for a bad token, 429 for too many logins. */
+  /** 400 for a bad name, 401 for a bad token, 426 for a client of another version, 429 for too many logins. */
   readonly status: number;
 
   constructor(message: string, status: number) {

@@ -19,7 +19,7 @@ import type { MapSource } from "./map-source.ts";
 import { type MoveResult, Outbox } from "./outbox.ts";
 import { Replica } from "./replica.ts";
 import type { RoomView } from "./room-view.ts";
-import { ServerClock } from "./server-clock.ts";
+import { CLIENT_PING_INTERVAL_MS, ServerClock } from "./server-clock.ts";
 
 export interface MoveOptions {
   readonly sprint?: boolean;
@@ -99,6 +99,8 @@ export class Player extends EventEmitter<PlayerEvents> {
 
   private readonly handlers: Handlers = {
     plan: (approval) => {
+      // Any other plan may have started a while before it was sent.
+      if (approval.id !== undefined && !approval.welcome) this.serverClock.checkAgainst(approval.time);
       this.own.onApproval(approval);
       this.afterWelcome?.();
       this.emit("plan");
@@ -127,7 +129,7 @@ export class Player extends EventEmitter<PlayerEvents> {
     this.clock = clock;
     this.ready = Promise.all([this.welcomed.promise, this.clockSet.promise]);
     this.traffic.since = clock.now();
-    this.serverClock = new ServerClock(clock, (local) => this.connection.ping(local));
+    this.serverClock = new ServerClock(clock, (local) => this.connection.ping(local), CLIENT_PING_INTERVAL_MS);
     this.replica = new Replica(this.serverClock, identity.id, (news, character) => this.emit(news, character));
     this.own = new OwnCharacter(this.replica, identity, prediction);
     this.outbox = new Outbox(clock, () => this.own.serverPose());
@@ -136,7 +138,11 @@ export class Player extends EventEmitter<PlayerEvents> {
         const isValid = !Number.isNaN(steering.heading);
         this.send("steer", { id, ...steering }, isValid ? { kind: "steer", steering } : { kind: "unknown" });
       },
-      repeat: (id, steering) => this.connection.request("steer", { id, ...steering }),
+      repeat: (id, steering) => {
+        this.connection.request("steer", { id, ...steering });
+        // A repeat has no answer to check the clock against.
+        this.serverClock.doubt();
+      },
     });
     const { replica, own, outbox } = this;
     this.attempts = new Actions({ replica, own, outbox, send: (request) => this.connection.request("act", request) });
@@ -146,6 +152,7 @@ export class Player extends EventEmitter<PlayerEvents> {
         this.serverClock.stop();
         this.serverClock.ping();
       },
+      quiet: () => this.serverClock.doubt(),
       entered: (view) => this.onEntered(view),
       message: (type, message) => this.handlers[type](message),
       state: (view, worldChanged) => this.onState(view, worldChanged),
@@ -371,7 +378,7 @@ export class Player extends EventEmitter<PlayerEvents> {
       cause instanceof RefusedError ? cause : new Error(`The server could not be joined (${reason}).`, { cause });
     this.welcomed.reject(error);
     this.clockSet.reject(error);
-    const message = (reason === "kicked" || reason === "refused") && cause instanceof Error && cause.message;
+    const message = ["kicked", "refused", "outdated"].includes(reason) && cause instanceof Error && cause.message;
     this.emit("disconnect", { reason, ...(message && { message }) });
   }
 }

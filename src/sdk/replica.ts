@@ -6,6 +6,8 @@ import { OtherCharacter, type Stage } from "./display/other-character.ts";
 import type { RoomView } from "./room-view.ts";
 import type { ServerClock } from "./server-clock.ts";
 
+const FUTURE_MS = 50;
+
 export type CharacterNews = "appear" | "disappear" | "fields";
 
 /** One picture of the world and the others in it, from all the rooms that a client is connected to. */
@@ -57,7 +59,9 @@ export class Replica implements Stage {
   update(changed: RoomView, views: readonly RoomView[], worldChanged: boolean): void {
     const onThisMap = views.filter(({ room }) => room.mapHash === this.view?.room.mapHash);
     if (!onThisMap.includes(changed)) return;
+    let newest = 0;
     changed.state?.characters.forEach((character, id) => {
+      newest = Math.max(newest, character.time);
       const known = this.others.get(id);
       if (known) {
         const { fields } = known;
@@ -69,6 +73,8 @@ export class Replica implements Stage {
         this.tell("appear", other);
       }
     });
+    // News from the future means that this device has slept.
+    if (newest > this.clock.now() + FUTURE_MS) this.clock.doubt();
     for (const [id, other] of this.others) {
       if (!onThisMap.some(({ state }) => state?.characters.has(id))) this.remove(other);
       else if (worldChanged && changed === this.view) other.redraw(false);

@@ -1,9 +1,14 @@
 import type { Clock } from "../movement/clock.ts";
 import { clamp } from "../world/geometry.ts";
 
+/** The pause between pings, and over a long time the least that they are apart, however unsteady the link. */
 const PING_INTERVAL_MS = 2000;
+/** The pause for a client, which also checks its estimate against the times in other messages. */
+export const CLIENT_PING_INTERVAL_MS = 10_000;
 /** The pause between pings while the estimate is new or in doubt. */
 const EAGER_PING_MS = 20;
+/** A slow server makes all of its clients doubt at once, and their pings must not make it slower still. */
+const MAX_EAGER_PINGS = 40;
 /** A ping that has had no answer for this long was lost with its socket. */
 const PING_TIMEOUT_MS = 10_000;
 const SETTLED_SAMPLES = 16;
@@ -66,6 +71,7 @@ class Timeline {
 export class ServerClock {
   private readonly clock: Clock;
   private readonly sendPing: (local: number) => void;
+  private readonly intervalMs: number;
   private readonly present = new Timeline();
   private readonly ahead = new Timeline();
   private samples: Sample[] = [];
@@ -73,11 +79,16 @@ export class ServerClock {
   private up = new Delays([0]);
   private down = new Delays([0]);
   private pingedAt: number | undefined;
+  /** When the pings so far would have been sent by, had they kept to the interval. */
+  private paidUntil = -Infinity;
+  /** The estimate is settled, and no ping is on its way. */
+  private isResting = false;
   private cancelPing: (() => void) | undefined;
 
-  constructor(clock: Clock, sendPing: (local: number) => void) {
+  constructor(clock: Clock, sendPing: (local: number) => void, intervalMs = PING_INTERVAL_MS) {
     this.clock = clock;
     this.sendPing = sendPing;
+    this.intervalMs = intervalMs;
   }
 
   get roundTripMs(): number {
@@ -105,6 +116,8 @@ export class ServerClock {
 
   readonly ping = (): void => {
     this.pingedAt = this.clock.now();
+    this.paidUntil = Math.max(this.paidUntil, this.pingedAt) + PING_INTERVAL_MS;
+    this.isResting = false;
     this.pingAt(this.pingedAt + PING_TIMEOUT_MS);
     this.sendPing(this.pingedAt);
   };
@@ -119,11 +132,25 @@ export class ServerClock {
     if (fits) this.samples = [...this.samples, sample].slice(-KEPT_SAMPLES);
     else if (this.surprises.length === SURPRISES_TO_RESET) [this.samples, this.surprises] = [this.surprises, []];
     this.estimate(local);
-    const isSettled = this.samples.length >= SETTLED_SAMPLES && this.surprises.length === 0;
-    this.pingAt(local + (isSettled ? PING_INTERVAL_MS : EAGER_PING_MS));
+    this.isResting = this.samples.length >= SETTLED_SAMPLES && this.surprises.length === 0;
+    const soonest = Math.max(local + EAGER_PING_MS, this.paidUntil - MAX_EAGER_PINGS * PING_INTERVAL_MS);
+    this.pingAt(this.isResting ? local + this.intervalMs : soonest);
+  }
+
+  /** For a message that has just come, and that the server sent at `serverTime`. */
+  checkAgainst(serverTime: number): void {
+    if (!this.down.fit(this.clock.now() - serverTime)) this.doubt();
+  }
+
+  /** Brings the next ping forward. */
+  doubt(): void {
+    if (!this.isResting) return;
+    this.isResting = false;
+    this.pingAt((this.pingedAt ?? 0) + PING_INTERVAL_MS);
   }
 
   stop(): void {
+    this.isResting = false;
     this.cancelPing?.();
   }
 

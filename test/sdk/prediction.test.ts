@@ -130,7 +130,7 @@ describe("prediction", () => {
     void me.steer(EAST);
     film(2000);
     link.stall(10_000);
-    const { own } = film(5000).at(-1);
+    const { own } = film(2500).at(-1);
     assert.equal(own.speed, 0);
     assertWithin(own.x - me.diagnostics().serverPose.x, 1.49, 1.51);
     void me.steer(SOUTH);

@@ -1,20 +1,21 @@
 import assert from "node:assert/strict";
 import { FakeClock } from "../../sim/cluster/fake-clock.ts";
-import { ServerClock } from "../../src/sdk/server-clock.ts";
+import { CLIENT_PING_INTERVAL_MS, ServerClock } from "../../src/sdk/server-clock.ts";
 import { oneWayDelayMs } from "../../src/server/link-simulator.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { assertWithin } from "../support/screen.ts";
 
-function pinging(conditions, seed = 1) {
+function pinging(conditions, seed = 1, intervalMs = undefined) {
   const local = new FakeClock();
   const random = seededRandom(seed);
   const link = { ...conditions, offsetMs: 5000, extraUpMs: 0, pings: 0 };
-  const clock = new ServerClock(local, (sentAt) => {
+  const send = (sentAt) => {
     link.pings++;
     const arrival = sentAt + oneWayDelayMs(link, random) + link.extraUpMs;
     const serverTime = arrival + link.offsetMs;
     local.at(arrival + oneWayDelayMs(link, random), () => clock.onPong([sentAt, serverTime]));
-  });
+  };
+  const clock = new ServerClock(local, send, intervalMs);
   clock.ping();
   local.runSync(10_000);
   const errorMs = () => clock.now() - local.now() - link.offsetMs;
@@ -29,7 +30,7 @@ function pinging(conditions, seed = 1) {
     }
     return worstMs;
   }
-  return { clock, link, run, errorMs };
+  return { clock, link, run, errorMs, serverTime: () => local.now() + link.offsetMs };
 }
 
 describe("a client's clock", () => {
@@ -46,6 +47,30 @@ describe("a client's clock", () => {
     link.pings = 0;
     run(60_000);
     assertWithin(link.pings, 25, 35);
+  });
+
+  it("pings every 10 s while answers agree with it, and within 2 s of one that does not", () => {
+    const { clock, link, run, serverTime } = pinging({ roundTripMs: 100 }, 1, CLIENT_PING_INTERVAL_MS);
+    link.pings = 0;
+    for (let second = 0; second < 54; second++) {
+      run(1000);
+      clock.checkAgainst(serverTime() - 50);
+    }
+    assert.equal(link.pings, 6);
+    link.roundTripMs = 300;
+    clock.checkAgainst(serverTime() - 150);
+    run(3000);
+    assert.equal(Math.round(clock.roundTripMs), 300);
+  });
+
+  it("does not keep pinging quickly on a link that never settles", () => {
+    const { link, run } = pinging({ roundTripMs: 10 });
+    link.pings = 0;
+    for (let step = 0; step < 600; step++) {
+      link.roundTripMs = step % 2 === 0 ? 10 : 80;
+      run(200);
+    }
+    assertWithin(link.pings, 60, 100);
   });
 
   for (const [before, after] of [
