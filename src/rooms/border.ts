@@ -1,6 +1,7 @@
 import { type Stance, stanceAt } from "../movement/plan.ts";
 import { ahead } from "../world/geometry.ts";
 import type { Tract } from "../world/tracts.ts";
+import { Agenda, staysUntil } from "./agenda.ts";
 import type { Arrival } from "./calls.ts";
 import type { Invitations } from "./invitations.ts";
 import type { Resident } from "./resident.ts";
@@ -8,7 +9,7 @@ import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
 
 /** A character changes rooms this far past the border, so that walking along one changes nothing. */
-const HANDOVER_DEPTH_M = 4;
+export const HANDOVER_DEPTH_M = 4;
 /** And here at the latest, even if its player has not got through to the next room yet. */
 export const MAX_DEPTH_M = 8;
 /**
@@ -27,11 +28,16 @@ export class Border {
   private readonly invitations: Invitations;
   /** After a failed handover the character stays a while, so that it is not frozen again and again. */
   private readonly failedAt = new WeakMap<Resident, number>();
+  /** When each could next be near a border. */
+  private readonly checks = new Agenda();
 
   constructor(room: RoomContext, roster: Roster, invitations: Invitations) {
     this.room = room;
     this.roster = roster;
     this.invitations = invitations;
+    room.area.movers.on("planned", (character) => roster.owns(character) && this.checks.set(character, 0));
+    roster.on("arrived", (resident) => this.checks.set(resident, 0));
+    roster.on("left", (resident) => this.checks.delete(resident));
     room.area.movers.on("atForeignThing", async ({ id }, thing) => {
       const resident = roster.residents.get(id);
       if (!resident) return;
@@ -45,12 +51,16 @@ export class Border {
 
   /** Everyone must have been advanced to `now`. */
   tick(now: number): void {
-    for (const resident of this.roster.residents.values()) {
-      const stance = stanceAt(resident.plan, now);
-      if (resident.isPlayer && resident.planEndsAt > now) this.lookAhead(resident, stance);
+    this.checks.forEachDue(now, (resident) => {
+      const { plan, planEndsAt, isPlayer } = resident;
+      const stance = stanceAt(plan, now);
+      const leewayM = this.leewayOf(resident, stance);
+      if (isPlayer && planEndsAt > now && leewayM <= 0) this.lookAhead(resident, stance);
       const next = this.dueFor(resident, stance);
+      const isAtRest = planEndsAt <= now && this.depthOf(stance) < HANDOVER_DEPTH_M;
+      if (leewayM > 0 || isAtRest) this.checks.set(resident, staysUntil(plan, now, leewayM));
       if (next) void this.handOver(resident, next);
-    }
+    });
   }
 
   /**
@@ -75,18 +85,37 @@ export class Border {
     return gone;
   }
 
-  /** A server-driven character starts no room. It stays in this one's hands until the other is running. */
+  /**
+   * A server-driven character starts no room: it stays in this one's hands until the other is running. Everyone does
+   * while the store takes no writes, since no room could take the next epoch.
+   */
   private mayGo({ isPlayer }: Resident, to: Tract): boolean {
-    return isPlayer || this.room.membership.processOf(to.key) !== undefined;
+    const { membership } = this.room;
+    return membership.canWrite && (isPlayer || membership.processOf(to.key) !== undefined);
   }
 
   private hasJustFailed(resident: Resident): boolean {
     return this.room.clock.now() < (this.failedAt.get(resident) ?? -Infinity) + SETTLE_MS;
   }
 
+  private depthOf(stance: Stance): number {
+    return this.room.map.tracts.distanceTo(this.room.tract, stance);
+  }
+
+  /** How far the character can go before any other room may be needed. */
+  private leewayOf(resident: Resident, stance: Stance): number {
+    const { map, area, neighbours } = this.room;
+    const { activity } = resident;
+    if ((activity?.kind === "goal" && activity.goal.target.kind === "thing") || this.depthOf(stance) > 0) return 0;
+    const reach = (area.movers.gaitOf(resident).sprintSpeed * LOOK_AHEAD_MS) / 1000 - MAX_DEPTH_M;
+    let nearest = Infinity;
+    for (const tract of neighbours) nearest = Math.min(nearest, map.tracts.distanceTo(tract, stance));
+    return nearest - Math.max(reach, 0);
+  }
+
   private dueFor(resident: Resident, stance: Stance): Tract | undefined {
     const { tracts } = this.room.map;
-    const depth = tracts.distanceTo(this.room.tract, stance);
+    const depth = this.depthOf(stance);
     if (depth < HANDOVER_DEPTH_M || this.hasJustFailed(resident)) return undefined;
     if (resident.absentSince !== undefined && stance.time < resident.absentSince + SETTLE_MS && depth < 4 * MAX_DEPTH_M)
       return undefined;
@@ -112,8 +141,6 @@ export class Border {
     }
     let owner = this.room.tract;
     const { sprintSpeed } = area.movers.gaitOf(resident);
-    const reach = (sprintSpeed * LOOK_AHEAD_MS) / 1000 - MAX_DEPTH_M;
-    if (this.room.neighbours.every((tract) => map.tracts.distanceTo(tract, stance) > Math.max(reach, 0))) return;
     const until =
       stance.time + Math.max(LOOK_STEP_MS, LOOK_AHEAD_MS - ((MAX_DEPTH_M - HANDOVER_DEPTH_M) / sprintSpeed) * 1000);
     // Held keys are taken to stay held beyond the approved stretch.

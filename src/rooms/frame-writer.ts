@@ -1,62 +1,87 @@
+import { writeSync } from "node:fs";
 import type { Socket } from "node:net";
-import { type Client, Protocol } from "@colyseus/core";
+import type { Client } from "@colyseus/core";
 import type { WebSocket } from "ws";
 
 /** A reader that falls this many bytes behind is dropped. */
 export const MAX_BUFFERED_BYTES = 1024 * 1024;
 const FINAL_BINARY_FRAME = 0x82;
 
-/** The sockets that are being written to in this turn of the event loop. */
-const corked = new Set<Socket>();
+/** The connections that have frames waiting for the end of this turn of the event loop. */
+const unflushed: FrameWriter[] = [];
+/** What this process's sockets have sent beyond their `bytesWritten`. */
+export let bytesWrittenDirectly = 0;
 
 /**
- * Writes a room's WebSocket frames itself, since most of a server's time goes on sending. A patch is framed once
- * for everyone, and all that a client is sent in one turn leaves in one write.
- *
- * Framing also copies the patch. Colyseus hands out a slice of a buffer that the next patch overwrites, while a slow
- * socket may still be holding it.
+ * Writes a connection's WebSocket frames, since most of a server's time goes on sending. All that a client is sent in
+ * one turn leaves in one write, and that goes straight to the kernel unless earlier bytes are still queued.
  */
 export class FrameWriter {
-  private patch: Uint8Array | undefined;
-  private patchFrame: Buffer = Buffer.alloc(0);
+  private readonly webSocket: WebSocket;
+  /** Without compression `ws` writes each of its own frames at once and whole, so ours can go between them. */
+  private readonly socket: Socket;
+  /** Negative on Windows. */
+  private readonly descriptor: number;
+  private waiting: Buffer | undefined;
 
-  takeOver(client: Client): void {
-    const webSocket = client.ref as WebSocket & { _socket: Socket };
-    // Without compression `ws` writes each of its own frames at once and whole, so ours can go between them.
-    const socket = webSocket._socket;
-    client.raw = (data, _options, callback) => {
-      if (socket.writableLength > MAX_BUFFERED_BYTES) return webSocket.terminate();
-      if (webSocket.readyState !== webSocket.OPEN) return callback?.(new Error("The connection is closed."));
-      const isPatch = data[0] === Protocol.ROOM_STATE_PATCH;
-      // Nothing follows a patch, so it need not wait.
-      if (!isPatch) corkForThisTurn(socket);
-      socket.write(
-        isPatch ? this.frameOfPatch(data) : frameOf(data),
-        callback && ((error) => callback(error ?? undefined)),
-      );
+  /** Takes over all that Colyseus sends to the client. */
+  constructor(client: Client) {
+    const webSocket = client.ref as WebSocket & { _socket: Socket & { _handle: { fd: number } | null } };
+    const close = webSocket.close.bind(webSocket);
+    this.webSocket = webSocket;
+    this.socket = webSocket._socket;
+    this.descriptor = webSocket._socket._handle?.fd ?? -1;
+    client.raw = (payload, _options, callback) => {
+      this.writeSoon(frameOf(payload));
+      callback?.();
+    };
+    webSocket.close = (code, reason) => {
+      this.flush();
+      close(code, reason);
     };
   }
 
-  private frameOfPatch(patch: Uint8Array): Buffer {
-    if (patch !== this.patch) [this.patch, this.patchFrame] = [patch, frameOf(patch)];
-    return this.patchFrame;
+  writeSoon(frames: Buffer): void {
+    if (!this.waiting && unflushed.push(this) === 1) process.nextTick(flushAll);
+    this.waiting = this.waiting ? Buffer.concat([this.waiting, frames]) : frames;
+  }
+
+  writeNow(frames: Buffer): void {
+    this.waiting = this.waiting ? Buffer.concat([this.waiting, frames]) : frames;
+    this.flush();
+  }
+
+  flush(): void {
+    const { socket, webSocket, waiting } = this;
+    this.waiting = undefined;
+    // A destroyed socket's descriptor may already be someone else's.
+    if (!waiting || socket.destroyed || webSocket.readyState !== webSocket.OPEN) return;
+    const queued = socket.writableLength;
+    const written = queued === 0 && !socket.writableCorked ? this.writeDirectly(waiting) : 0;
+    bytesWrittenDirectly += written;
+    if (queued > MAX_BUFFERED_BYTES) webSocket.terminate();
+    else if (written < waiting.length) socket.write(waiting.subarray(written));
+  }
+
+  /** What a full or broken socket does not take is left to the stream, which knows what to do about either. */
+  private writeDirectly(bytes: Buffer): number {
+    try {
+      return this.descriptor < 0 ? 0 : writeSync(this.descriptor, bytes);
+    } catch {
+      return 0;
+    }
   }
 }
 
-function corkForThisTurn(socket: Socket): void {
-  if (corked.has(socket)) return;
-  if (corked.size === 0) process.nextTick(uncorkAll);
-  corked.add(socket);
-  socket.cork();
+function flushAll(): void {
+  for (const writer of unflushed.splice(0)) writer.flush();
 }
 
-function uncorkAll(): void {
-  for (const socket of corked) socket.uncork();
-  corked.clear();
-}
-
-/** RFC 6455, section 5.2. A server's frames are not masked. */
-function frameOf(payload: Uint8Array): Buffer {
+/**
+ * RFC 6455, section 5.2. A server's frames are not masked. It is a copy: Colyseus hands out slices of a buffer that
+ * the next patch overwrites, while a slow socket may still be holding them.
+ */
+export function frameOf(payload: Uint8Array): Buffer {
   const { length } = payload;
   const lengthBytes = length < 126 ? 0 : length < 65_536 ? 2 : 8;
   const frame = Buffer.allocUnsafe(2 + lengthBytes + length);

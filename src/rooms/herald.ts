@@ -1,6 +1,6 @@
 import type { Character } from "../movement/character.ts";
 import type { Ending } from "../movement/outcome.ts";
-import { endTimeOf, poseAt } from "../movement/plan.ts";
+import { poseAt } from "../movement/plan.ts";
 import { ORDER_ID } from "../movement/request-id.ts";
 import type { Approval } from "../protocol/messages.ts";
 import { encodePlan } from "../protocol/plan-codec.ts";
@@ -13,6 +13,8 @@ const REJECTION_LOG_INTERVAL_MS = 10_000;
 const BACKLOG_SIZE = 32;
 /** By then a notice has arrived, or the client has given the connection up and ended its requests itself. */
 const DELIVERED_AFTER_MS = 8000;
+
+type Draft<Message> = { -readonly [Key in keyof Message]: Message[Key] };
 
 /** Tells each player about their own character: plans, outcomes and progress. */
 export class Herald {
@@ -48,13 +50,16 @@ export class Herald {
     session?.peer.send(notice[0], notice[1]);
     // It has no id by which a client could tell a repeat.
     if (session && notice[0] === "message") return;
-    if (resident.backlog.push({ notice, sentAt: session && firstSentAt }) > BACKLOG_SIZE) resident.backlog.shift();
+    const { backlog } = resident;
+    backlog.push({ notice, sentAt: session && firstSentAt });
+    while (backlog.length > BACKLOG_SIZE || (backlog[0].sentAt ?? Infinity) + DELIVERED_AFTER_MS < firstSentAt)
+      backlog.shift();
   }
 
   sendProgress(time: number): void {
     for (const resident of this.roster.residents.values()) {
-      const { wantsProgress, plan } = resident;
-      if (!wantsProgress || plan.segments.length === 0 || endTimeOf(plan) <= this.progressAt) continue;
+      if (!resident.wantsProgress || resident.plan.segments.length === 0 || resident.planEndsAt <= this.progressAt)
+        continue;
       this.sessions.of(resident)?.peer.send("progress", { ...this.room.area.movers.poseOf(resident, time), time });
     }
     this.progressAt = time;
@@ -64,23 +69,23 @@ export class Herald {
     const resident = this.roster.residents.get(character.id);
     const session = resident && this.sessions.of(resident);
     if (!session) return;
-    const { plan, mount, speedFactor, posture, epoch, login } = resident;
-    const { time, x, z } = plan.start;
+    const { plan, jumps, mount, speedFactor, posture, epoch, login } = resident;
+    const { time } = plan.start;
+    const { x, y, z, floor, heading, surface, speed } = poseAt(this.room.map.world.terrain, plan, time);
+    const text = encodePlan(plan, plan.start);
+    const approval: Draft<Approval> = { x, y, z, floor, heading, surface, speed, time, plan: text, jumps };
     const isFirst = this.welcomed.get(session) !== epoch;
     // The last room's answer to the present request may reach the client after this, and be ignored.
     const id = requestId ?? (isFirst ? resident.activity?.id : undefined);
-    const approval: Approval = {
-      ...poseAt(this.room.map.world.terrain, plan, time),
-      time,
-      plan: encodePlan(plan, { time, x, z }),
-      jumps: resident.jumps,
-      ...(id !== undefined && id !== ORDER_ID && { id }),
-      ...(isFirst && { welcome: { epoch, login }, fields: this.room.game.fields.syncedText(resident.fields) }),
-      ...(mount !== undefined && { mount }),
-      ...(speedFactor !== 1 && { speedFactor }),
-      ...(posture !== "standing" && { posture }),
-    };
-    this.welcomed.set(session, epoch);
+    if (id !== undefined && id !== ORDER_ID) approval.id = id;
+    if (mount !== undefined) approval.mount = mount;
+    if (speedFactor !== 1) approval.speedFactor = speedFactor;
+    if (posture !== "standing") approval.posture = posture;
+    if (isFirst) {
+      approval.welcome = { epoch, login };
+      approval.fields = this.room.game.fields.syncedText(resident.fields);
+      this.welcomed.set(session, epoch);
+    }
     session.peer.send("plan", approval);
   };
 

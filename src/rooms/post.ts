@@ -3,6 +3,8 @@ import type { RoomCalls } from "./calls.ts";
 import type { Membership } from "./membership.ts";
 
 const ANSWER_MS = 1500;
+/** How long news waits for more. A room here collects it before each tick anyway, and one elsewhere cannot. */
+const GATHER_MS = { here: 50, elsewhere: 10 };
 
 /** Carries messages between processes. It may lose them, but keeps one sender's in order. */
 export interface Bus {
@@ -55,6 +57,10 @@ export interface PostOptions {
 export class Post {
   private readonly options: PostOptions;
   private readonly waiting = new Map<number, { process: string; settle: (answer: Answer<unknown>) => void }>();
+  private readonly writers = new Set<() => void>();
+  private gathering: { until: number; cancel: () => void } | undefined;
+  /** Between this process's own rooms. */
+  private readonly inHouse: Envelope[] = [];
   private lastNumber = 0;
   private unsubscribe: (() => void) | undefined;
 
@@ -69,6 +75,7 @@ export class Post {
 
   close(): void {
     this.unsubscribe?.();
+    this.gathering?.cancel();
     for (const { settle } of this.waiting.values()) settle({ status: "silent" });
   }
 
@@ -82,6 +89,29 @@ export class Post {
     const { membership } = this.options;
     const process = membership.processOf(to);
     if (process !== undefined) this.send(process, { process: membership.id, from, to, call, payload });
+  }
+
+  /** Has `write` called soon, along with others: letters cost much less when many are written in one go. */
+  writeSoon(write: () => void, readers: readonly { readonly key: string }[]): void {
+    if (this.writers.has(write)) return;
+    this.writers.add(write);
+    const { clock, membership } = this.options;
+    const isHere = readers.every(({ key }) => (membership.processOf(key) ?? membership.id) === membership.id);
+    const until = clock.now() + (isHere ? GATHER_MS.here : GATHER_MS.elsewhere);
+    if (this.gathering && this.gathering.until <= until) return;
+    this.gathering?.cancel();
+    this.gathering = { until, cancel: clock.at(until, () => membership.whenHeld(() => this.collect())) };
+  }
+
+  /** Has all letters written now, and delivers those to this process's rooms. */
+  collect(): void {
+    this.gathering?.cancel();
+    this.gathering = undefined;
+    for (const write of this.writers) {
+      this.writers.delete(write);
+      write();
+    }
+    this.deliverInHouse();
   }
 
   /** Never rejects. */
@@ -122,10 +152,14 @@ export class Post {
 
   private send(process: string, envelope: Envelope): void {
     const { bus, membership } = this.options;
+    if (process !== membership.id) bus.publish(channelOf(process), envelope);
     // Never from within the sender's own call, just as between processes.
-    if (process === membership.id) queueMicrotask(() => this.receive(envelope));
-    else bus.publish(channelOf(process), envelope);
+    else if (this.inHouse.push(envelope) === 1) queueMicrotask(this.deliverInHouse);
   }
+
+  private readonly deliverInHouse = (): void => {
+    for (const envelope of this.inHouse.splice(0)) this.receive(envelope);
+  };
 
   private receive(envelope: Envelope): void {
     const { membership, deliver } = this.options;

@@ -1,3 +1,4 @@
+import { EventEmitter } from "eventemitter3";
 import type { Character } from "../movement/character.ts";
 import { type Plan, poseAt, segmentIndexAt } from "../movement/plan.ts";
 import { planSince, planUntil } from "../movement/plan-edits.ts";
@@ -5,6 +6,7 @@ import { roundPoint } from "../movement/precision.ts";
 import { decodePlan, encodePlan } from "../protocol/plan-codec.ts";
 import { CharacterState, type CharacterView, EditState, RegionState } from "../protocol/state.ts";
 import { type Edit, keyOf } from "../world/edits.ts";
+import { Agenda } from "./agenda.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
@@ -14,32 +16,43 @@ const SHOWN_PLAN_MS = 6000;
 /** How much of a plan others see beyond the next refresh, so that a late patch does not halt anyone on screen. */
 const SPARE_PLAN_MS = 2000;
 
+type Motion = Pick<CharacterView, "x" | "y" | "z" | "floor" | "heading" | "time" | "plan">;
+
 /** Writes the room's state: seldom, since a plan says where a character will be. */
-export class Publisher {
+export class Publisher extends EventEmitter<{ written: [resident: Resident] }> {
   readonly state = new RegionState();
   /** What the state says of each character, as plain data. */
   readonly views = new Map<string, CharacterView>();
   readonly playerIds = new Set<string>();
   private readonly room: RoomContext;
   private readonly roster: Roster;
-  private readonly changed = new Set<string>();
+  private readonly changed = new Set<Resident>();
+  private readonly refreshes = new Agenda();
 
   constructor(room: RoomContext, roster: Roster) {
+    super();
     this.room = room;
     this.roster = roster;
     this.state.version = 0;
-    const note = ({ id }: Character): unknown => this.changed.add(id);
+    const note = (character: Character): unknown => roster.owns(character) && this.changed.add(character);
     room.area.movers.on("planned", note).on("changed", note);
     roster.on("arrived", (resident) => this.write(resident, room.area.movers.now()));
+    roster.on("left", (resident) => {
+      this.changed.delete(resident);
+      this.refreshes.delete(resident);
+    });
   }
 
   show(id: string, view: CharacterView): void {
-    const state = this.state.characters.get(id);
     const shown = this.views.get(id);
+    const state = shown && this.state.characters.get(id);
     this.views.set(id, view);
-    if (view.isPlayer) this.playerIds.add(id);
-    if (state && shown) writeChanges<CharacterView>(state, shown, view);
-    else this.state.characters.set(id, new CharacterState(view));
+    if (state) {
+      writeChanges<CharacterView>(state, shown, view);
+    } else {
+      this.state.characters.set(id, new CharacterState(view));
+      if (view.isPlayer) this.playerIds.add(id);
+    }
   }
 
   hide(id: string): void {
@@ -56,19 +69,15 @@ export class Publisher {
 
   /** Writes whoever has changed or is due. Everyone must have been advanced to `now`. */
   publish(now: number): void {
-    for (const resident of this.roster.residents.values()) {
-      if (this.changed.has(resident.id) || this.isDue(resident, now)) this.write(resident, now);
-    }
-    this.changed.clear();
+    for (const resident of this.changed) this.write(resident, now);
+    this.refreshes.forEachDue(now, (resident) => this.write(resident, now));
   }
 
   /** The character's view, with any change that is waiting for the tick. */
-  latest(resident: Resident): CharacterView {
-    const { movers } = this.room.area;
-    const view = this.views.get(resident.id);
-    if (view && !this.changed.has(resident.id)) return view;
-    const now = movers.now();
-    movers.advance(resident, now);
+  latest(resident: Resident, now: number): CharacterView {
+    const view = this.changed.has(resident) ? undefined : this.views.get(resident.id);
+    if (view) return view;
+    this.room.area.movers.advance(resident, now);
     return this.write(resident, now);
   }
 
@@ -81,21 +90,36 @@ export class Publisher {
     return { ...this.state.toJSON(), characters: Object.fromEntries(characters) };
   }
 
-  private isDue({ id, plan, planEndsAt: endTime }: Character, now: number): boolean {
-    const written = this.views.get(id);
-    if (!written || written.time >= endTime) return false;
+  /** A moving character is written again when its plan ends, when it changes floor, and before it is stale. */
+  private refreshTime({ plan, planEndsAt }: Character, { time, floor }: CharacterView): number {
+    if (time >= planEndsAt) return Infinity;
     const { tickMs, poseRefreshMs } = this.room.game;
+    const present = segmentIndexAt(plan, time);
+    const nextFloor = plan.segments.find((segment, index) => index > present && segment.floor !== floor);
     // Timers run a little late, so the next tick is taken to be a tick and a half away.
-    const isStale = now + 1.5 * tickMs > written.time + poseRefreshMs;
-    return now >= endTime || isStale || plan.segments[segmentIndexAt(plan, now)].floor !== written.floor;
+    const staleAt = time + Math.max(poseRefreshMs - 1.5 * tickMs, 0) + 1;
+    return Math.min(planEndsAt, staleAt, nextFloor?.startTime ?? Infinity);
   }
 
-  private write(resident: Resident, time: number): CharacterView {
+  /** A plan that has only just begun is shown from its start, which takes fewer bytes. */
+  private timeToShow({ id, plan: { start } }: Resident, now: number): number {
+    const isFresh = start.time > Math.max(this.views.get(id)?.time ?? now, now - this.room.game.tickMs);
+    return isFresh ? start.time : now;
+  }
+
+  private write(resident: Resident, now: number): CharacterView {
     const { name, epoch, posture, isPlayer, action } = resident;
+    const { x, y, z, floor, heading, time, plan } = this.motionOf(resident.plan, this.timeToShow(resident, now));
     const view: CharacterView = {
       name,
       epoch,
-      ...this.motionOf(resident.plan, time),
+      x,
+      y,
+      z,
+      floor,
+      heading,
+      time,
+      plan,
       jumps: resident.jumps % 256,
       posture,
       mount: resident.mount ?? "",
@@ -105,21 +129,28 @@ export class Publisher {
       actionTime: action?.time ?? 0,
       actionTarget: action?.target ?? "",
     };
-    this.changed.delete(resident.id);
+    this.changed.delete(resident);
+    this.refreshes.set(resident, this.refreshTime(resident, view));
     this.show(resident.id, view);
+    this.emit("written", resident);
     return view;
   }
 
-  private motionOf(
-    plan: Plan,
-    time: number,
-  ): Pick<CharacterView, "x" | "y" | "z" | "floor" | "heading" | "time" | "plan"> {
+  private motionOf(plan: Plan, time: number): Motion {
     const pose = poseAt(this.room.map.world.terrain, plan, time);
     const { x, z } = roundPoint(pose);
     const horizon = time + Math.max(SHOWN_PLAN_MS, this.room.game.poseRefreshMs + SPARE_PLAN_MS);
-    const shown = encodePlan(planUntil(planSince(plan, time), horizon), { x, z, time });
+    const shown = encodePlan(bare(planUntil(planSince(plan, time), horizon)), { x, z, time });
     return { x, y: pose.y, z, floor: pose.floor, heading: pose.heading, time, plan: shown };
   }
+}
+
+/** The plan without those values of its start that no pose depends on, since 0 is the shortest to write. */
+function bare({ start, segments }: Plan): Plan {
+  const { time, x, z, surface, floor } = start;
+  const [first] = segments;
+  const heading = first?.turn === 0 ? 0 : start.heading;
+  return { start: { time, x, z, surface, floor, heading, speed: first ? first.startSpeed : 0 }, segments };
 }
 
 /** The schema's setters are slow even when nothing changes. */

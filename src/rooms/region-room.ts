@@ -10,6 +10,7 @@ import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Region } from "./region.ts";
 import type { Shell } from "./room-context.ts";
 import type { Peer, Session } from "./sessions.ts";
+import { type StateEncoder, StateFeed } from "./state-feed.ts";
 
 // The default holds the state of about a hundred characters. Pages that are never written cost no memory.
 Encoder.BUFFER_SIZE = 2 * 1024 * 1024;
@@ -36,40 +37,51 @@ export async function openRoom(
       ...(await matchMaker.reserveSeatFor(listing, admission)),
       publicAddress: options.publicAddress,
     }),
-    sendPatch: () => room.broadcastPatch(),
+    sendPatch: () => room.sendPatch(),
     close: (code) => room.end(code),
   });
   room.run(region, options);
   return region;
 }
 
-interface Reservations {
+/** What Colyseus keeps private, and has no option for. */
+interface Internals {
+  readonly _serializer: StateEncoder;
+  sendFullState(client: Client): void;
   readonly _reservedSeats: Record<string, unknown>;
   readonly _reservedSeatTimeouts: Record<string, NodeJS.Timeout>;
 }
 
+type Guest = Client<{ userData: { readonly session: Session; readonly writer: FrameWriter } }>;
+
 /** Joins a {@link Region} to Colyseus's sockets, state and timers. */
-export class RegionRoom extends Room<{ state: RegionState }> {
+export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
   override autoDispose = false;
   override maxMessagesPerSecond = MAX_MESSAGES_PER_SECOND;
   private region!: Region;
   private options!: RegionRoomOptions;
-  private readonly sessions = new WeakMap<Client, Session>();
-  private readonly frames = new FrameWriter();
+  private feed!: StateFeed;
 
   run(region: Region, options: RegionRoomOptions): void {
     this.options = options;
     this.region = region;
     this.state = this.region.state;
+    const internals = this as unknown as Internals;
+    this.feed = new StateFeed(internals._serializer);
+    internals.sendFullState = ({ userData }: Guest) => userData && this.feed.add(userData.writer);
     for (const type of Object.keys(MESSAGE_SHAPES)) this.accept(type as keyof ClientMessages);
     // In this order: without a timestep, a null patch rate starts a 60 Hz timer.
     this.setTimestep(() => this.tick(), options.tickMs);
     this.patchRate = null;
   }
 
+  sendPatch(): void {
+    this.feed.sendPatch();
+  }
+
   /** Colyseus would wait out every seat that was reserved and never taken, and has no way to call one off. */
   end(code: number): Promise<void> {
-    const { _reservedSeats: seats, _reservedSeatTimeouts: timers } = this as unknown as Reservations;
+    const { _reservedSeats: seats, _reservedSeatTimeouts: timers } = this as unknown as Internals;
     for (const [sessionId, timer] of Object.entries(timers)) {
       clearTimeout(timer);
       delete seats[sessionId];
@@ -77,16 +89,17 @@ export class RegionRoom extends Room<{ state: RegionState }> {
     return this.disconnect(code);
   }
 
-  override onJoin(client: Client, admission: Admission): void {
-    this.frames.takeOver(client);
+  override onJoin(client: Guest, admission: Admission): void {
+    const writer = new FrameWriter(client);
     dropOnBadFrame(client, Close.misbehaved);
     const peer: Peer = { send: (type, message) => client.send(type, message), close: (code) => client.leave(code) };
-    this.sessions.set(client, this.region.join(admission, peer));
+    client.userData = { writer, session: this.region.join(admission, peer) };
   }
 
-  override onLeave(client: Client, code?: number): void {
-    const session = this.sessions.get(client);
-    if (session) this.region.leave(session, code === Close.left);
+  override onLeave({ userData }: Guest, code?: number): void {
+    if (!userData) return;
+    this.feed.remove(userData.writer);
+    this.region.leave(userData.session, code === Close.left);
   }
 
   /** Without this, a handler that throws ends the process. */
@@ -101,9 +114,8 @@ export class RegionRoom extends Room<{ state: RegionState }> {
   }
 
   private accept<Type extends keyof ClientMessages>(type: Type): void {
-    this.onMessage<unknown>(type, MESSAGE_SHAPES[type], (client, message) => {
-      const session = this.sessions.get(client);
-      if (session) this.region.receive(session, type, message as ClientMessages[Type]);
+    this.onMessage<unknown>(type, MESSAGE_SHAPES[type], ({ userData }: Guest, message) => {
+      if (userData) this.region.receive(userData.session, type, message as ClientMessages[Type]);
     });
   }
 

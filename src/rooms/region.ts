@@ -7,6 +7,7 @@ import type { Edit } from "../world/edits.ts";
 import type { Change } from "../world/terrain.ts";
 import type { Door } from "../world/things.ts";
 import type { Tract } from "../world/tracts.ts";
+import { AnswerTimer } from "./answer-timer.ts";
 import { Border } from "./border.ts";
 import type { Admission, Arrival, RoomCalls } from "./calls.ts";
 import { Gameplay } from "./game/gameplay.ts";
@@ -19,6 +20,7 @@ import type { Resident } from "./resident.ts";
 import type { Game, RoomContext, Services, Shell } from "./room-context.ts";
 import { Roster } from "./roster.ts";
 import { type Peer, type Request, type Session, Sessions } from "./sessions.ts";
+import { Sharing } from "./sharing.ts";
 import { DOOR_ANSWER_MS, territoryOf } from "./territory.ts";
 import { keepTrails, noteRequest } from "./trail.ts";
 
@@ -38,6 +40,7 @@ export class Region {
   private readonly herald: Herald;
   private readonly publisher: Publisher;
   private readonly mirrors: Mirrors;
+  private readonly sharing: Sharing;
   private readonly invitations: Invitations;
   private readonly border: Border;
   private readonly portals: PortalWatch;
@@ -78,6 +81,7 @@ export class Region {
     },
     mirror: (news) => {
       this.mirrors.receive(news);
+      if (news.isNew) this.sharing.introduce(news.from);
       this.gameplay.crowd.forget();
     },
     mayClose: (id) => !this.area.doors.isInUse(this.area.movers.terrain.door(id), DOOR_ANSWER_MS),
@@ -113,6 +117,8 @@ export class Region {
     keepTrails(room, this.roster);
     this.publisher = new Publisher(room, this.roster);
     this.mirrors = new Mirrors(room, this.roster, this.publisher);
+    this.sharing = new Sharing(room, this.roster, this.publisher);
+    const answers = new AnswerTimer(this.area.movers, room.clock, game.onAnswer);
     this.sessions = new Sessions(room, this.roster, {
       attached: (resident) => {
         this.herald.welcome(resident);
@@ -120,6 +126,7 @@ export class Region {
       },
       request: (resident, request) => {
         noteRequest(resident, request, room.clock.now());
+        if (request[0] !== "act") answers.start(resident, request[1].id);
         this.handle(resident, request);
       },
     });
@@ -136,7 +143,7 @@ export class Region {
 
   /** Call once the room can be called on. */
   start(): void {
-    this.mirrors.greet();
+    this.sharing.greet();
   }
 
   get state(): RegionState {
@@ -172,12 +179,14 @@ export class Region {
 
   tick(): void {
     if (!this.room.membership.isHeld) return;
+    this.room.post.collect();
     const now = this.area.movers.now();
     this.area.tick(now);
     this.gameplay.tick(now);
     this.herald.sendProgress(now);
     this.sessions.tick(now);
     this.publisher.publish(now);
+    this.sharing.tick(now);
     this.mirrors.tick(now);
     this.roster.saveIfDue(now);
     this.portals.tick(now);
@@ -202,7 +211,7 @@ export class Region {
       else roster.release(resident);
     }
     this.gameplay.close();
-    this.mirrors.flush();
+    this.sharing.flush();
     this.cancelEarlyPatch?.();
     room.map.world.terrain.off("changed", this.onEdit).off("closing", this.onClosing);
     this.area.dispose();

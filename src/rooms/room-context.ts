@@ -37,6 +37,8 @@ export interface Game {
   /** Told of a player's rejected requests, at most once in 10 s. */
   readonly onRejected: (character: Identity, ending: Ending) => void;
   readonly onHandover: (succeeded: boolean) => void;
+  /** Told how long a sample of movement requests took to answer. */
+  readonly onAnswer?: (durationMs: number) => void;
 }
 
 export type CommandResult<Name extends keyof Commands> = Awaited<ReturnType<Commands[Name]>>;

@@ -14,7 +14,7 @@ import type { RoomContext } from "./room-context.ts";
 import { locate, newRecord, recordOf, restore } from "./saved-characters.ts";
 
 /** With the time that a save takes, nothing stored is more than 5 s old. */
-const SAVE_INTERVAL_MS = 2500;
+const SAVE_INTERVAL_MS = 3600;
 const TAKE_AGAIN_MS = 100;
 
 interface RosterEvents {
@@ -55,6 +55,10 @@ export class Roster extends EventEmitter<RosterEvents> {
     const note = ({ id }: Character): unknown => this.unsaved.add(id);
     room.area.movers.on("planned", note).on("changed", note);
     this.on("arrived", note);
+  }
+
+  owns(character: Character): character is Resident {
+    return this.residents.get(character.id) === character;
   }
 
   /** Brings a player's character in from storage, unless another room has it or it belongs elsewhere. */

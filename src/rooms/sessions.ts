@@ -45,6 +45,8 @@ export class Sessions {
   private readonly roster: Roster;
   private readonly listener: Listener;
   private readonly byId = new Map<string, Session>();
+  /** Those that may not control their characters, and are closed unless they are wanted. */
+  private readonly standby = new Set<Session>();
   /** Until when each seat that was handed out is waited for. */
   private readonly seats = new Map<string, number>();
   /** Players who left the game while their characters were elsewhere, and maybe on the way here. */
@@ -56,6 +58,12 @@ export class Sessions {
     this.listener = listener;
     roster.on("arriving", (resident) => this.dismissOlder(resident));
     roster.on("arrived", (resident) => this.attach(resident));
+    roster.on("left", ({ id }) => {
+      const session = this.byId.get(id);
+      if (!session) return;
+      this.keep(session);
+      this.standby.add(session);
+    });
   }
 
   get isEmpty(): boolean {
@@ -133,8 +141,9 @@ export class Sessions {
 
   tick(now: number): void {
     const { roster } = this;
-    for (const session of this.byId.values()) {
-      if (this.controlledBy(session) || roster.inTransit.has(session.id)) this.keep(session);
+    for (const session of this.standby) {
+      if (this.byId.get(session.id) !== session || this.controlledBy(session)) this.standby.delete(session);
+      else if (roster.inTransit.has(session.id)) this.keep(session);
       else if (now > session.expiresAt) this.dismiss(session, Close.elsewhere);
     }
     for (const [id, until] of this.seats) if (now > until) this.seats.delete(id);
@@ -144,7 +153,8 @@ export class Sessions {
       if (now > expiresAt) this.farewells.delete(id);
     }
     for (const resident of roster.residents.values()) {
-      if (now > (resident.absentSince ?? now) + RESUME_WITHIN_MS) roster.release(resident);
+      const { absentSince } = resident;
+      if (absentSince !== undefined && now > absentSince + RESUME_WITHIN_MS) roster.release(resident);
     }
   }
 
@@ -164,6 +174,7 @@ export class Sessions {
     if (earlier) this.dismiss(earlier, Close.elsewhere);
     session.login = login;
     this.byId.set(session.id, session);
+    this.standby.add(session);
     if (resident) this.attach(resident);
   }
 

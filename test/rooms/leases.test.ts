@@ -94,7 +94,7 @@ describe("a process's lease", () => {
     const [{ room }] = sim.ownersOf("me");
     void me.moveTo(at(-70, -20));
     const [stored] = await sim.database.query("UPDATE characters SET epoch = epoch + 1 RETURNING record");
-    await runUntil(sim, () => !room.roster.residents.has("me"), 3000);
+    await runUntil(sim, () => !room.roster.residents.has("me"), 5000);
     assert.deepEqual(await sim.database.query("SELECT record FROM characters"), [stored]);
   });
 
