@@ -60,7 +60,10 @@ export function encodePlan({ start, segments }: Plan, anchor: Anchor): string {
 export function decodePlan(text: string, anchor: Anchor): Plan {
   const values = decode(text);
   let index = 0;
-  const next = (): number => values[index++];
+  const next = (): number => {
+    if (index === values.length) throw new RangeError("The plan is cut short.");
+    return values[index++];
+  };
   const start: Stance = {
     time: anchor.time - next(),
     ...shifted(anchor, next(), next()),
@@ -81,6 +84,7 @@ export function decodePlan(text: string, anchor: Anchor): Plan {
     const turn = read(Has.turn, angleSteps(before.turn)) / STEPS_PER_RADIAN;
     const heading = read(Has.heading, expectedHeading(before, to, turn)) / STEPS_PER_RADIAN;
     const endTime = startTime + read(Has.duration, expectedMs(before, to, turn, startSpeed, endSpeed));
+    if (endTime < startTime) throw new RangeError("The plan runs back in time.");
     const surface = read(Has.surface, before.surface);
     const floor = read(Has.floor, before.floor);
     before = { startTime, endTime, from, to, surface, floor, heading, turn, startSpeed, endSpeed };

@@ -1,6 +1,6 @@
 import { type Client, matchMaker, Room, type RoomException } from "@colyseus/core";
 import { Encoder } from "@colyseus/schema";
-import { type ClientMessages, Close, MAX_MESSAGES_PER_SECOND } from "../protocol/messages.ts";
+import { type ClientMessages, Close } from "../protocol/messages.ts";
 import type { RegionState } from "../protocol/state.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Admission } from "./calls.ts";
@@ -57,7 +57,6 @@ type Guest = Client<{ userData: { readonly session: Session; readonly writer: Fr
 /** Joins a {@link Region} to Colyseus's sockets, state and timers. */
 export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
   override autoDispose = false;
-  override maxMessagesPerSecond = MAX_MESSAGES_PER_SECOND;
   private region!: Region;
   private options!: RegionRoomOptions;
   private feed!: StateFeed;
