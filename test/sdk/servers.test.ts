@@ -9,7 +9,7 @@ describe("asking a game's servers", () => {
   let asked;
   afterEach(() => running.splice(0).map((server) => server.close().closeAllConnections()));
 
-  /** Each is a status to answer with, or `dead`, or `frozen`. */
+  /** Each is a status to answer with, or `dead`, `frozen`, or `full`: a 503 of the game's own. */
   async function serversThatAre(...kinds) {
     asked = [];
     const hosts = [];
@@ -17,6 +17,7 @@ describe("asking a game's servers", () => {
       const server = createServer((request, response) => {
         asked.push(kind);
         if (kind === "dead") request.socket.destroy();
+        else if (kind === "full") response.writeHead(503, { "content-type": "application/json" }).end("{}");
         else if (kind !== "frozen") response.writeHead(kind).end();
       });
       running.push(server);
@@ -35,6 +36,16 @@ describe("asking a game's servers", () => {
   it("takes a refusal for an answer", async () => {
     const ask = await serversThatAre(401, 200);
     assert.deepEqual([await ask(), asked], [401, [401]]);
+  });
+
+  it("does not wait out a frozen one when the game has said what is wrong", async () => {
+    assert.equal(await (await serversThatAre("frozen", "full"))(600_000), 503);
+    assert.equal(await (await serversThatAre("full", "frozen"))(600_000), 503);
+  });
+
+  it("asks the rest before taking the game's word for a failure, and keeps that word if they are dead", async () => {
+    assert.equal(await (await serversThatAre("full", 200))(), 200);
+    assert.equal(await (await serversThatAre("full", "dead"))(), 503);
   });
 
   it("gives the last failure when none is of use", async () => {
