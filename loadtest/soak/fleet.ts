@@ -44,7 +44,8 @@ export class Fleet {
     while (fleet.serving.length < PROCESSES) await fleet.addProcess();
 
     let turn = 0;
-    const door = createServer(({ url }, response) => {
+    // It shares the bots' busy thread, so it would close idle connections just as they are used again.
+    const door = createServer({ keepAliveTimeout: 0 }, ({ url }, response) => {
       const location = fleet.serving[turn++ % fleet.serving.length]?.url + String(url);
       response.writeHead(307, { location }).end();
     });

@@ -8,6 +8,7 @@ const LIFE_SECONDS = 300;
 /** Thinner than a town, so that one process can run all of the bots on the real SDK. */
 const PLAYERS_PER_REGION = 20;
 const REGION_M = 128;
+const JOINS_PER_LINE = 250;
 const COMPLAINTS_SHOWN = 10;
 
 export interface SoakOptions {
@@ -27,7 +28,7 @@ export async function benchSoak({ players, seconds, signal }: SoakOptions): Prom
   const fleet = await Fleet.start(regionsASide * REGION_M, cleanup);
   const soak = new Soak(fleet);
   cleanup.defer(() => soak.leave());
-  await soak.enter(players);
+  await soak.enter(players, (joined) => joined % JOINS_PER_LINE === 0 && console.log(`${joined} have joined`));
 
   const startedAt = performance.now();
   const say = (words: string): void =>

@@ -27,7 +27,7 @@ export class Soak {
     this.fleet = fleet;
   }
 
-  async enter(players: number): Promise<void> {
+  async enter(players: number, onProgress: (joined: number) => void): Promise<void> {
     const { bots, fleet, books } = this;
     const waiting = new Array(players).keys();
     const admit = async (): Promise<void> => {
@@ -35,6 +35,7 @@ export class Soak {
         const bot = await Bot.join(fleet.url, index, books);
         bots.push(bot);
         void bot.play(bots);
+        onProgress(bots.length);
       }
     };
     await Promise.all(Array.from({ length: JOINING }, admit));
