@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { Command, InvalidArgumentError } from "commander";
 import type { RequestHandler } from "express";
 import type { createServer } from "../server/create-server.ts";
+import { VARIABLES } from "../server/variables.ts";
 import type { Point } from "../world/geometry.ts";
 import { blockedLayerOption } from "./map-options.ts";
 
@@ -28,7 +29,7 @@ interface ServeFlags {
 export function serveCommand(page?: RequestHandler): Command {
   return new Command("serve")
     .summary("serve a world and its page")
-    .description("Serve a world, the page that plays it, /ops, /monitor, /healthz and /metrics.")
+    .description("Serve a world, the page that plays it, /ops, /monitor, /healthz, /readyz and /metrics.")
     .argument("[map]", "a Tiled map or .world, a Moving AI .map, or a folder of maps; without it, the demo")
     .option("--port <number>", "the port to listen on; 0 takes any free one", numberUpTo(65_535), 2567)
     .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
@@ -41,13 +42,9 @@ export function serveCommand(page?: RequestHandler): Command {
       "after",
       `
 Environment:
-  FOOTFALL_MONITOR_PASSWORD  for /ops, /monitor and /metrics; else one is generated and printed
-  FOOTFALL_SECRET            signs tokens, 32 characters or more; else one is generated and stored
-  DATABASE_URL               PostgreSQL, in place of SQLite in --data
-  REDIS_URL                  with DATABASE_URL, makes this process one of a cluster
-  FOOTFALL_PUBLIC_ADDRESS    where clients reach this very process, as host:port or host/path
-  FOOTFALL_ALLOWED_ORIGINS   origins of pages hosted elsewhere, separated by commas
-  FOOTFALL_TRUST_PROXY       how many proxies stand before this server
+${Object.values(VARIABLES)
+  .map(({ name, help }) => `  ${name.padEnd(27)}${help}`)
+  .join("\n")}
 
 Examples:
   footfall serve

@@ -40,6 +40,8 @@ export interface HostOptions extends Omit<MembershipOptions, "onError"> {
   readonly openShell: (tract: Tract, createRegion: (shell: Shell) => Region) => Promise<Region>;
   /** Called about once a second. */
   readonly onRenewed: () => void;
+  /** Another process has left, or has been declared dead. */
+  readonly onGone?: (process: string) => void;
 }
 
 /** One process's share of the game, for as long as it holds one lease: the rooms that it runs, and the way to the rest. */
@@ -69,7 +71,10 @@ export class Host implements Services {
         id,
         players: () => this.players,
         onRenewed: () => this.onRenewed(),
-        onGone: (process) => this.post.giveUpOn(process),
+        onGone: (process) => {
+          this.post.giveUpOn(process);
+          options.onGone?.(process);
+        },
         onLost,
       },
     );

@@ -1,5 +1,5 @@
+import type { Server } from "node:http";
 import { Router } from "express";
-import { pino } from "pino";
 import type { World } from "../maps/world.ts";
 import { refusalOf } from "../rooms/access.ts";
 import { Atlas } from "../rooms/atlas.ts";
@@ -7,17 +7,23 @@ import { ClusterNode, type NodeOptions } from "../rooms/cluster-node.ts";
 import type { Fields, NoFields } from "../rooms/game/definition.ts";
 import { openRoom, type RegionRoomOptions } from "../rooms/region-room.ts";
 import { systemClock } from "../sdk/system-clock.ts";
+import { MIGRATIONS } from "../storage/migrations.ts";
 import { Store } from "../storage/store.ts";
 import { startColyseus } from "./colyseus.ts";
 import { openDatabase } from "./database.ts";
 import { Gateway } from "./gateway.ts";
 import { guardedClock } from "./guarded-clock.ts";
 import { createApp } from "./http-app.ts";
+import { openLog } from "./log.ts";
 import { identify, type LoginOptions, loginRoutes } from "./login-routes.ts";
+import { MANIFEST } from "./manifest.ts";
 import { hashOf, mapHash, mapRoutes, rulebookOf } from "./map-routes.ts";
 import { createMetrics } from "./metrics.ts";
 import { CensusTaker } from "./ops/census.ts";
+import { ServiceState, Unavailable, watchBus, watchDatabase } from "./ops/outages.ts";
+import { type Checks, readinessRoutes } from "./ops/readiness.ts";
 import { operatorRoutes } from "./ops/routes.ts";
+import { countTraffic } from "./ops/traffic.ts";
 import { type RouteApi, type ServerOptions, type Settings, settingsFrom } from "./options.ts";
 import { SearchPool } from "./search-pool.ts";
 import { spawner } from "./spawner.ts";
@@ -63,8 +69,10 @@ export async function createServer<
 /** Cleanup runs backward: the rooms save and say goodbye before the sockets and the database close. */
 async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise<Omit<FootfallServer, "close">> {
   const { worlds, gaits, redisUrl, monitorPassword = randomText(12) } = settings;
-  const log = typeof settings.log === "string" ? pino({ level: settings.log }) : settings.log;
-  const onError = (error: unknown): void => log.error(error, "unexpected error");
+  const log = typeof settings.log === "string" ? openLog(settings.log, cleanup) : settings.log;
+  const onError = (error: unknown): void => {
+    if (!(error instanceof Unavailable)) log.error(error, "unexpected error");
+  };
   // A promise that game code forgot to await would otherwise end the process, and everyone's game with it.
   process.on("unhandledRejection", onError);
   cleanup.defer(() => void process.off("unhandledRejection", onError));
@@ -78,20 +86,30 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   );
   // Ending a thread that is still loading can abort the process.
   cleanup.defer(() => Promise.allSettled([workers.ready()]).then(() => workers.close()));
-  const database = await openDatabase(settings, cleanup, onError);
-  const store = new Store(database);
-  const clock = await followDatabaseClock(database, systemClock);
+  const [database, redis] = [new ServiceState("database", log), new ServiceState("redis", log)];
+  const { main, urgent, isAlone } = await openDatabase(settings, cleanup);
+  const store = new Store(watchDatabase(main, database));
+  const clock = await followDatabaseClock(urgent, systemClock);
   cleanup.defer(() => clock.stop());
   const tokens = new Tokens(settings.secret ?? (await store.setting("secret", randomText(32))), clock);
 
   const gateway = new Gateway();
   cleanup.defer(() => gateway.close());
   const gameId = await store.setting("game", randomText(9));
-  const bus = await startColyseus({ transport: gateway.transport, redisUrl, gameId, log }, cleanup);
+  const presence = await startColyseus({ transport: gateway.transport, redisUrl, gameId, log }, cleanup);
+  const bus = redisUrl ? await watchBus(presence, redis, systemClock, cleanup) : presence;
+  const traffic = countTraffic(gateway.transport.server as Server);
   const address = await gateway.open(settings);
   const publicAddress = settings.publicAddress ?? (redisUrl && new URL(address.url).host);
 
+  const checks: Checks = () => ({
+    database: database.isUp,
+    lease: node.host.membership.isHeld,
+    ...(redisUrl && { redis: redis.isUp }),
+  });
   const metrics = createMetrics({
+    checks,
+    traffic,
     players: () => node.host.players,
     rooms: () => node.host.rooms.size,
     loginsWaiting: () => node.host.queue.length,
@@ -107,8 +125,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     inlineBudget: settings.search.inlineBudget,
     workersFor: (terrain) => workers.serviceFor(terrain),
     onError,
-    onOutcome: metrics.onOutcome,
-    onHandover: metrics.onHandover,
+    ...metrics.hooks,
     onRejected: ({ id }, { reason }) => log.warn({ character: id, reason }, "request rejected"),
   };
   const census = new CensusTaker(() => node.host, bus, publicAddress ?? new URL(address.url).host);
@@ -120,15 +137,12 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   const node: ClusterNode = new ClusterNode({
     game,
     store,
+    leaseStore: new Store(watchDatabase(urgent, database)),
+    isAlone,
     bus,
     clock: guardedClock(clock, onError),
     // Without Redis no other process could be reached, so none may be worked with.
-    build: redisUrl
-      ? hashOf(
-          [...atlas.maps.values()].map(({ hash }) => hash),
-          settings.rules.fields?.migrations?.length,
-        )
-      : randomText(9),
+    build: redisUrl ? buildOf(atlas, settings) : randomText(9),
     leaseMs: settings.leaseMs,
     roomIdleMs: settings.roomIdleMs,
     spreadAbove: Math.min(settings.spreadAbove, settings.maxPlayers),
@@ -136,27 +150,39 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     newId: () => randomText(9),
     openShell: (tract, createRegion) => openRoom(tract, roomOptions, createRegion),
     onSetAside: ({ map, key }) => log.warn({ map, key }, "a stored edit no longer fits the map, and is set aside"),
+    onGone: (process) => log.info({ process }, "another process has left the cluster"),
     onLeaseLost: () => log.error("this process was given up for dead; its players are joining again"),
   });
   cleanup.defer(async () => {
     if (!(await node.stop(settings.stopWithinMs))) log.error("stopped before everything was saved");
   });
   await Promise.all([node.start(), workers.ready(), census.listen(cleanup)]);
+  if (redisUrl) log.info({ process: node.host.membership.id, publicAddress }, "this process has joined the cluster");
 
   const login: LoginOptions = {
     ...settings,
     tokens,
     refusalOf: (id, issuedAt) => refusalOf({ store, game: node.game }, id, issuedAt),
     loginsPerMinute: settings.loadTest ? undefined : settings.loginsPerMinute,
-    admit: (identity, options) => node.host.admit(identity, options),
+    // A seat is noted in Redis, so requests for one would pile up until it is back.
+    admit: async (identity, options) => (redis.isUp ? node.host.admit(identity, options) : undefined),
     keepPlace: (id, room) => node.host.keepPlace(id, room),
   };
   const api: RouteApi = { ...node.game.api, identify: (token) => identify(login, token) };
   const own = Router();
   settings.routes?.(own, api);
-  const routes = [loginRoutes(login), mapRoutes(atlas, rulebook), own];
+  const routes = [readinessRoutes(checks), loginRoutes(login), mapRoutes(atlas, rulebook), own];
   const operatorApi = operatorRoutes(node, census, log);
   gateway.serve(createApp({ ...settings, routes, operatorApi, monitorPassword, metrics: metrics.registry, log }));
   cleanup.defer(() => gateway.turnAway());
   return { ...address, world: worlds[0], worlds, monitorPassword, ...api };
 }
+
+/** What must be the same in processes that work together. The maps' hashes cover mounts, actions and the protocol. */
+const buildOf = ({ maps }: Atlas, { rules }: Settings): string =>
+  hashOf(
+    MANIFEST.version,
+    MIGRATIONS.length,
+    [...maps.values()].map(({ hash }) => hash),
+    rules.fields?.migrations?.length,
+  );

@@ -8,6 +8,8 @@ import type { Identity } from "../protocol/messages.ts";
 import type { Fields, GameApi, GameDefinition } from "../rooms/game/definition.ts";
 import { SIGHT_M } from "../rooms/mirrors.ts";
 import type { Point } from "../world/geometry.ts";
+import { MAX_WAIT_MS, MAX_WAITING } from "./search-pool.ts";
+import { VARIABLES } from "./variables.ts";
 
 /** Gives the character that the credentials stand for, or nothing to turn them down. */
 export type Authenticate = (
@@ -90,9 +92,11 @@ export interface ServerOptions<Synced = Fields, Private = Fields, Inputs = Recor
   };
   /** Serves the page: a folder or a handler. By default Footfall's own page. */
   readonly page?: Page;
-  /** A level, or a pino logger. */
+  /** A level, or a pino logger. By default FOOTFALL_LOG, else `info`. */
   readonly log?: LevelWithSilent | Logger;
 }
+
+const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 
 const gait = z.strictObject({
   medium: z.enum(["land", "outdoors", "water"]),
@@ -187,18 +191,18 @@ const Settings = z.strictObject({
     .strictObject({
       inlineBudget: z.int().min(0).default(INLINE_BUDGET),
       threads: z.int().min(1).optional(),
-      maxWaiting: z.int().min(0).optional(),
-      maxWaitMs: z.number().min(0).optional(),
+      maxWaiting: z.int().min(0).default(MAX_WAITING),
+      maxWaitMs: z.number().min(0).default(MAX_WAIT_MS),
     })
     .prefault({}),
   page: z
     .custom<Page>((value) => ["string", "function"].includes(typeof value), "expected a folder or a handler")
     .optional(),
   log: z
-    .union([
-      z.enum(["trace", "debug", "info", "warn", "error", "fatal", "silent"]),
-      z.custom<Logger>((value) => typeof value === "object"),
-    ])
+    .custom<LevelWithSilent | Logger>(
+      (value) => LOG_LEVELS.includes(value as string) || typeof Object(value).child === "function",
+      `expected a pino logger, or one of ${LOG_LEVELS.join(", ")}`,
+    )
     .default("info"),
 });
 
@@ -208,25 +212,26 @@ export type Settings = Omit<z.output<typeof Settings>, "world" | "foot" | "mount
   readonly gaits: Gaits;
 };
 
-const env = (name: string): string | undefined => process.env[name] || undefined;
+/** Each option that is not one of a game's rules. */
+export const SETTING_NAMES = Object.keys(Settings.shape).filter((name) => !(name in RULES));
 
-export function settingsFrom(options: ServerOptions): Settings {
+export function settingsFrom(options: ServerOptions, environment = process.env): Settings {
+  const fromVariables = Object.entries(VARIABLES).filter(
+    ([option, { name }]) => options[option as keyof ServerOptions] === undefined && environment[name],
+  );
   const { data, error } = Settings.safeParse({
     ...options,
+    ...Object.fromEntries(
+      fromVariables.map(([option, { name, read = String }]) => [option, read(`${environment[name]}`)]),
+    ),
     world: [options.world].flat(),
     guests: options.guests ?? options.authenticate === undefined,
-    secret: options.secret ?? env("FOOTFALL_SECRET"),
-    monitorPassword: options.monitorPassword ?? env("FOOTFALL_MONITOR_PASSWORD"),
-    databaseUrl: options.databaseUrl ?? env("DATABASE_URL"),
-    redisUrl: options.redisUrl ?? env("REDIS_URL"),
-    publicAddress: options.publicAddress ?? env("FOOTFALL_PUBLIC_ADDRESS"),
-    allowedOrigins: options.allowedOrigins ?? env("FOOTFALL_ALLOWED_ORIGINS")?.split(/[\s,]+/),
-    trustProxy: options.trustProxy ?? env("FOOTFALL_TRUST_PROXY"),
   });
   if (error) {
-    const faults = error.issues.map(({ path, message }) =>
-      path.length > 0 ? `${path.join(".")}: ${message}` : message,
-    );
+    const faults = error.issues.map(({ path, message }) => {
+      const source = fromVariables.find(([option]) => option === path[0])?.[1].name ?? path.join(".");
+      return source ? `${source}: ${message}` : message;
+    });
     throw new Error(`The server's settings are wrong. ${faults.join("; ")}`);
   }
   const { world, foot, mounts, ...settings } = data;

@@ -10,8 +10,8 @@ const MAX_THREADS = 4;
 /** Every thread has tables of its own. Past this many cells in all maps, they would be most of the server's memory. */
 const FRUGAL_CELLS = 2048 * 4096;
 const MAX_FRUGAL_THREADS = 2;
-const MAX_WAITING = 128;
-const MAX_WAIT_MS = 100;
+export const MAX_WAITING = 128;
+export const MAX_WAIT_MS = 100;
 const RESTART_PAUSE_MS = 1000;
 /** Metres. A goal farther off than this, or on another floor, is a journey rather than a click. */
 const MAX_CLICK_DISTANCE = 128;

@@ -14,3 +14,15 @@ export interface Database {
   time(): Promise<number>;
   close(): Promise<void>;
 }
+
+/** A single connection, on which `BEGIN` holds one view of the data. Closing it undoes what was not committed. */
+export type Connection = Pick<Database, "query" | "close">;
+
+/** The classes of PostgreSQL's codes for bad data, a broken constraint, a deadlock, bad SQL, and a limit exceeded. */
+const POSTGRES_QUERY_FAULT = /^(21|22|23|40|42|54)\w{3}$/;
+/** SQLite's codes do not survive the way back from its thread. */
+const SQLITE_QUERY_FAULT = /constraint failed|syntax error|no such|too big|too many|cannot be bound/;
+
+/** Tells a database that is away, full or broken from a query that is at fault. */
+export const isOutage = ({ code = "", message }: Error & { code?: string }): boolean =>
+  !POSTGRES_QUERY_FAULT.test(code) && !SQLITE_QUERY_FAULT.test(message);

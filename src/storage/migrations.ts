@@ -20,23 +20,30 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
   ["ALTER TABLE rooms ADD COLUMN opening INTEGER"],
 ];
 
+export const MIGRATIONS_TABLE = "migrations (version INTEGER PRIMARY KEY)";
+export const FORMAT_QUERY = "SELECT coalesce(max(version), 0) AS version FROM migrations";
+
+/** 0 for a new database. */
+export async function storedFormat(database: Database): Promise<number> {
+  await database.exclusively([{ sql: `CREATE TABLE IF NOT EXISTS ${MIGRATIONS_TABLE}` }]);
+  return (await database.query<{ version: number }>(FORMAT_QUERY))[0].version;
+}
+
+export function checkFormat(version: number, migrations = MIGRATIONS): void {
+  if (version <= migrations.length) return;
+  throw new Error(
+    `The stored data has format ${version}, and this Footfall reads up to ${migrations.length}. Upgrade it.`,
+  );
+}
+
 /** Several processes may start at once: a step that another has just taken fails whole, and is not needed any more. */
 export async function migrate(database: Database, migrations = MIGRATIONS): Promise<void> {
-  await database.exclusively([{ sql: "CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)" }]);
-  const storedVersion = async (): Promise<number> =>
-    (await database.query<{ version: number | null }>("SELECT max(version) AS version FROM migrations"))[0].version ??
-    0;
-
-  let version = await storedVersion();
-  if (version > migrations.length) {
-    throw new Error(
-      `The stored data has format ${version}, and this Footfall reads up to ${migrations.length}. Upgrade it.`,
-    );
-  }
+  let version = await storedFormat(database);
+  checkFormat(version, migrations);
   for (; version < migrations.length; version++) {
     const mark = { sql: "INSERT INTO migrations (version) VALUES ($1)", values: [version + 1] };
     await database.exclusively([mark, ...migrations[version].map((sql) => ({ sql }))]).catch(async (error) => {
-      if ((await storedVersion()) <= version) throw error;
+      if ((await storedFormat(database)) <= version) throw error;
     });
   }
 }

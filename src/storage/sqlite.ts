@@ -1,13 +1,16 @@
 import { DatabaseSync } from "node:sqlite";
 import type { Database, Statement, Value } from "./database.ts";
 
+/** Readers can work beside a server. An archive is whole in its one file from the moment of a commit. */
+export type SqliteUse = "serve" | "read" | "archive";
+
 /** SQLite on the calling thread. A server uses it through {@link SqliteThread}, so that no tick waits for a disk. */
 export class Sqlite implements Database {
   private readonly db: DatabaseSync;
 
-  constructor(file: string) {
-    this.db = new DatabaseSync(file, { timeout: 2000 });
-    this.db.exec("PRAGMA journal_mode = WAL");
+  constructor(file: string, use: SqliteUse = "serve") {
+    this.db = new DatabaseSync(file, { timeout: 2000, readOnly: use === "read" });
+    if (use === "serve") this.db.exec("PRAGMA journal_mode = WAL");
   }
 
   async query<Row>(sql: string, values: readonly Value[] = []): Promise<Row[]> {

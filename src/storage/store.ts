@@ -235,5 +235,5 @@ export class Store {
   }
 }
 
-const placeholders = (rows: readonly (readonly Value[])[]): string =>
+export const placeholders = (rows: readonly (readonly Value[])[]): string =>
   rows.map((row, index) => `(${row.map((_, column) => `$${index * row.length + column + 1}`).join(", ")})`).join(", ");

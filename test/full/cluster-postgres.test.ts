@@ -16,7 +16,7 @@ describe("PostgreSQL", function () {
   describe("as the store", () =>
     storeContract(async () => {
       const url = await postgres.newDatabase();
-      return () => new Postgres(url, assert.ifError);
+      return () => new Postgres(url);
     }));
 
   it("is set up by processes that start at the same moment, which then honour each other's tokens", async () => {
@@ -31,7 +31,7 @@ describe("PostgreSQL", function () {
   });
 
   it("fails a transaction whose connection is lost, and nothing more", async () => {
-    const database = new Postgres(await postgres.newDatabase(), () => {});
+    const database = new Postgres(await postgres.newDatabase());
     await assert.rejects(database.exclusively([{ sql: "SELECT pg_terminate_backend(pg_backend_pid())" }]), /terminat/);
     assert.deepEqual(await database.query("SELECT 1 AS one"), [{ one: 1 }]);
     await database.close();

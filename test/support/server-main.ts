@@ -13,6 +13,11 @@ const server = await createServer({ ...options, fields: { private: { coins: 0 } 
 
 if (server) {
   const calls = { ...server, edit: (edit) => server.world.terrain.apply(edit) };
+  calls.pay = (from, to) =>
+    server.transact([from, to], ([payer, payee]) => {
+      payer.coins--;
+      payee.coins++;
+    });
   calls.edits = () => [...server.world.terrain.edits.values()];
   process.on("SIGTERM", () => server.close().then(() => process.exit()));
   process.on("disconnect", () => process.exit());

@@ -12,11 +12,11 @@ const shiftClock = (ms) =>
   `Object.defineProperty(performance, "timeOrigin", { value: performance.timeOrigin + ${ms} })`;
 
 /** A server of the demo in another process. If it does not start, this rejects with all that it printed. */
-export async function startProcess({ clockShiftMs = 0, ...options } = {}) {
+export async function startProcess({ clockShiftMs = 0, stdout = "pipe", ...options } = {}) {
   const defaults = { map: DEMO, port: 0, log: "warn", monitorPassword: PASSWORD, search: { threads: 1 } };
   const flags = ["-C", "footfall-source", ...(clockShiftMs ? ["--import", shiftClock(clockShiftMs)] : [])];
   const run = launch(process.execPath, [...flags, MAIN, JSON.stringify({ ...defaults, ...options })], {
-    stdio: ["ignore", "pipe", "pipe", "ipc"],
+    stdio: ["ignore", stdout, "pipe", "ipc"],
   });
   const failure = run.exit.then(() => until(() => run.child.stderr.readableEnded));
   const [address] = await Promise.race([
@@ -33,6 +33,15 @@ export async function startProcess({ clockShiftMs = 0, ...options } = {}) {
       run.child.send({ number: answers.push(answer) - 1, name, args });
       return answer.promise;
     },
+    /** The names of the readiness checks that fail. */
+    failing: async () => (await (await fetch(`${address.url}/readyz`)).json()).failing.join(),
+    /** What it has logged, each as its message and the service that it is about. */
+    logged: () =>
+      run.output
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line))
+        .map(({ msg, service }) => (service ? `${service}: ${msg}` : msg)),
     /** The sum over all of its labels. */
     async metric(name) {
       const lines = (await (await getAsOperator(address, "/metrics")).text()).split("\n");

@@ -1,5 +1,6 @@
 // What the store and the migrations must do on any database.
 import assert from "node:assert/strict";
+import { isOutage } from "../../src/storage/database.ts";
 import { MIGRATIONS, migrate } from "../../src/storage/migrations.ts";
 import { Store } from "../../src/storage/store.ts";
 
@@ -103,6 +104,16 @@ export function storeContract(newDatabase) {
     const [gate, hatch] = [edit("gate", true, NOW + 0.002), edit("hatch", false, NOW + 0.003)];
     assert.deepEqual(await store.editsSavedSince(0), [gate, hatch]);
     assert.deepEqual(await store.editsSavedSince(NOW + 10), [hatch]);
+  });
+
+  it("does not take a query's own fault for an outage", async () => {
+    const faulty = [
+      "SELECT * FROM nowhere",
+      "SELEC",
+      "INSERT INTO migrations VALUES (1)",
+      "UPDATE processes SET build = NULL",
+    ];
+    for (const sql of faulty) await assert.rejects(databases[0].query(sql), (error) => !isOutage(error));
   });
 
   it("tells the time", async () => {
