@@ -5,7 +5,7 @@ export class MapError extends Error {
   readonly layer: string | undefined;
 
   constructor({ file, layer }: Source, cause: string) {
-    super(`${file}${layer === undefined ? "" : `, layer ${quote(layer)}`}: ${cause}`);
+    super(`${briefly(file)}${layer === undefined ? "" : `, layer ${quote(layer)}`}: ${cause}`);
     this.file = file;
     this.layer = layer;
   }
@@ -18,6 +18,12 @@ export interface Source {
 }
 
 const QUOTED_LENGTH = 120;
+
+/** The ends of a library's message, on one line. It can repeat any amount of the map, escape codes included. */
+export function briefly(text: string): string {
+  const ends = text.length > 2 * QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…${text.slice(-QUOTED_LENGTH)}` : text;
+  return ends.replace(/[\p{C}\p{Zl}\p{Zp}]+/gu, " ");
+}
 
 /** Makes text from a map safe and short enough for a one-line message. */
 export const quote = (text: unknown): string => {

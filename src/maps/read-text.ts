@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { messageOf } from "../world/message-of.ts";
 import { LIMITS } from "./limits.ts";
-import { MapError } from "./map-error.ts";
+import { briefly, MapError } from "./map-error.ts";
 
 export async function readBytes(file: string): Promise<Buffer> {
   const refuse = (error: NodeJS.ErrnoException): never => {
-    throw new MapError({ file }, error.code === "ENOENT" ? "there is no such file." : messageOf(error));
+    throw new MapError({ file }, error.code === "ENOENT" ? "there is no such file." : briefly(messageOf(error)));
   };
   const stats = await stat(file).catch(refuse);
   if (!stats.isFile()) throw new MapError({ file }, "it is not a file.");

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf } from "../../world/message-of.ts";
 import { type Budget, checkCount, LIMITS } from "../limits.ts";
-import { MapError, type Source } from "../map-error.ts";
+import { briefly, MapError, type Source } from "../map-error.ts";
 import type { Properties } from "../properties.ts";
 import { readText } from "../read-text.ts";
 import { xmlToJson } from "./xml.ts";
@@ -165,7 +165,7 @@ export function parseAs<T>(schema: z.ZodType<T>, kind: string, source: Source, v
   if (!error) return parsed;
   const [{ path, message }] = error.issues;
   const field = path.length > 0 ? `${z.core.toDotPath(path)}: ` : "";
-  throw new MapError(source, `it is not a Tiled ${kind} that can be read (${field}${message}).`);
+  throw new MapError(source, `it is not a Tiled ${kind} that can be read (${briefly(field + message)}).`);
 }
 
 const XML_SYNTAX = { format: "XML", openers: "<", elements: "tags", parse: xmlToJson };
@@ -190,7 +190,7 @@ export async function readDocument<T>(schema: z.ZodType<T>, kind: string, file: 
   try {
     value = parse(content);
   } catch (error) {
-    throw new MapError({ file }, `it is not valid ${format} (${messageOf(error).replace(/[\s\p{C}]+/gu, " ")}).`);
+    throw new MapError({ file }, `it is not valid ${format} (${briefly(messageOf(error))}).`);
   }
   return parseAs(schema, kind, { file }, value);
 }

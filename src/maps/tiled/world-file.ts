@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 import { z } from "zod";
 import { messageOf } from "../../world/message-of.ts";
 import { Budget, checkCount, LIMITS } from "../limits.ts";
-import { MapError, quote } from "../map-error.ts";
+import { briefly, MapError, quote } from "../map-error.ts";
 import { pixels, readDocument, resolveFrom } from "./documents.ts";
 
 /** A pattern can be written to backtrack for years. */
@@ -58,7 +58,7 @@ function match(file: string, pattern: z.infer<typeof Pattern>, names: readonly s
     const regexp = new RegExp(pattern.regexp);
     matches = runInNewContext("run()", { run: () => names.map((name) => regexp.exec(name)) }, { timeout: MATCH_MS });
   } catch (error) {
-    return refuse(`cannot be used (${messageOf(error)})`);
+    return refuse(`cannot be used (${briefly(messageOf(error))})`);
   }
   return names.flatMap((name, index) => {
     const found = matches[index];
