@@ -5,7 +5,7 @@ import type { RequestHandler } from "express";
 import type { createServer } from "../server/create-server.ts";
 import { VARIABLES } from "../server/variables.ts";
 import type { Point } from "../world/geometry.ts";
-import { blockedLayerOption } from "./map-options.ts";
+import { blockedLayerOption, imageRootOption } from "./map-options.ts";
 
 /** The demo game is built on the package, so it is loaded by name, as any game would be. */
 const DEMO = "#demo";
@@ -23,6 +23,7 @@ interface ServeFlags {
   readonly latency?: number;
   readonly loadTest?: boolean;
   readonly blockedLayer?: string[];
+  readonly imageRoot?: string;
 }
 
 /** `page` takes the place of the built page. */
@@ -38,6 +39,7 @@ export function serveCommand(page?: RequestHandler): Command {
     .option("--latency <round-trip-ms>", "delay every connection, to feel the game from afar", numberUpTo(5000))
     .option("--load-test", "scatter spawns over the map and lift the login queue and the limits per address")
     .addOption(blockedLayerOption())
+    .addOption(imageRootOption())
     .addHelpText(
       "after",
       `
@@ -55,14 +57,14 @@ Examples:
 
 async function serve(
   map: string | undefined,
-  { blockedLayer, latency, ...flags }: ServeFlags,
+  { blockedLayer, imageRoot, latency, ...flags }: ServeFlags,
   page?: RequestHandler,
 ): Promise<void> {
   // Reading a large map would grow V8's nursery by 60 MB that it never gives back, and be no quicker for it.
   setFlagsFromString("--semi-space-growth-factor=1");
   const { loadWorlds } = await import("../maps/load-world.ts");
   const demo: Demo | undefined = map === undefined ? await import(DEMO) : undefined;
-  const world = await loadWorlds(map ?? demo?.DEMO_MAP ?? "", { blockedLayer });
+  const world = await loadWorlds(map ?? demo?.DEMO_MAP ?? "", { blockedLayer, imageRoot });
   // Loaded only now, so that `check`, `--help` and a bad map do not wait for Colyseus.
   const start = demo?.startDemo ?? (await import("../server/create-server.ts")).createServer;
   const server = await start({
