@@ -190,12 +190,13 @@ describe("a cluster", function () {
     assert.deepEqual(await stranger.call("edits"), []);
   });
 
-  it("refuses a process with other maps, and one that lacks a service, each in one line", async () => {
+  it("refuses a process with other maps or of another version, and one that lacks a service, each in one line", async () => {
     const cluster = await newCluster();
     await cluster.start({ leaseMs: 3000 });
     const port = await freePort();
     const cases = [
       [{ map: writeMap([tiles("floor", filled(4, 4))]), leaseMs: 3000 }, "Another Footfall process .* maps"],
+      [{ version: "0.0.1", leaseMs: 3000 }, "Another Footfall process .* version"],
       [{ redisUrl: `redis://:hush@127.0.0.1:${port}` }, `Cannot reach Redis at 127.0.0.1:${port}: .*ECONNREFUSED`],
       [{ redisUrl: `${cluster.redis.url}/99` }, "Cannot reach Redis .* out of range"],
       [{ databaseUrl: `postgres://me:hush@localhost:${port}/game` }, `PostgreSQL at localhost:${port}: .*ECONNREFUSED`],

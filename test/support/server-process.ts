@@ -11,10 +11,15 @@ const shiftClock = (ms) =>
   `data:text/javascript,const { now } = Date; Date.now = () => now() + ${ms};` +
   `Object.defineProperty(performance, "timeOrigin", { value: performance.timeOrigin + ${ms} })`;
 
+const MANIFEST = fileURLToPath(new URL("../../package.json", import.meta.url));
+const claimVersion = (version) =>
+  `data:text/javascript,process.getBuiltinModule("module").createRequire("/")(${JSON.stringify(MANIFEST)}).version = "${version}"`;
+
 /** A server of the demo in another process. If it does not start, this rejects with all that it printed. */
-export async function startProcess({ clockShiftMs = 0, stdout = "pipe", ...options } = {}) {
+export async function startProcess({ clockShiftMs = 0, version = "", stdout = "pipe", ...options } = {}) {
   const defaults = { map: DEMO, port: 0, log: "warn", monitorPassword: PASSWORD, search: { threads: 1 } };
-  const flags = ["-C", "footfall-source", ...(clockShiftMs ? ["--import", shiftClock(clockShiftMs)] : [])];
+  const pretences = [clockShiftMs && shiftClock(clockShiftMs), version && claimVersion(version)].filter(Boolean);
+  const flags = ["-C", "footfall-source", ...pretences.flatMap((code) => ["--import", code])];
   const run = launch(process.execPath, [...flags, MAIN, JSON.stringify({ ...defaults, ...options })], {
     stdio: ["ignore", stdout, "pipe", "ipc"],
   });

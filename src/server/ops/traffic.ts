@@ -1,4 +1,5 @@
 import type { Server, Socket } from "node:net";
+import { bytesWrittenDirectly } from "../../rooms/frame-writer.ts";
 
 export interface Bytes {
   sent: number;
@@ -9,11 +10,12 @@ export interface Bytes {
 export function countTraffic(server: Server): () => Bytes {
   const open = new Set<Socket>();
   const closed: Bytes = { sent: 0, received: 0 };
+  const writtenBefore = bytesWrittenDirectly;
   server.on("connection", (socket) => {
     open.add(socket);
     socket.once("close", () => open.delete(socket) && addTo(closed, socket));
   });
-  return () => open.values().reduce(addTo, { ...closed });
+  return () => open.values().reduce(addTo, { ...closed, sent: closed.sent + bytesWrittenDirectly - writtenBefore });
 }
 
 function addTo(total: Bytes, socket: Socket): Bytes {
