@@ -242,6 +242,15 @@ describe("authoring mistakes", () => {
     });
   }
 
+  it("makes another game's door, whatever it leads to there, a door that opens", async () => {
+    const warp = object("Door", "warp", [3, 0, 1, 2], { target: "cave.tmx", x: 3, open: "sesame" });
+    const world = await loadLayers([tiles("floor", filled(8, 2)), things(warp)]);
+    const cross = () => world.route({ x: 1, z: 1 }, { x: 7, z: 1 });
+    assert.equal(cross().reason, "door");
+    world.setDoor("warp", { open: true });
+    assert.equal(cross().outcome, "arrived");
+  });
+
   it("leaves another game's map as it is, whatever its classes are called", async () => {
     const foreign = [
       object("stairs", "", [2, 1, 2, 1], { target: "cellar.tmx", up: true }),

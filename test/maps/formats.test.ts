@@ -211,6 +211,7 @@ describe("a map that cannot be served", () => {
       () => writeMap([floor({ encoding: "base64", compression: "zlib", data: bomb })]),
       /more than the 6 tiles/,
     ],
+    ["has no width", () => writeMap([floor()], { width: null }), /its size is 0 × 2 cells/],
     ["is too large", () => writeMap([floor()], { width: 5000, height: 5000 }), /5000 × 5000 cells; the limit/],
     [
       "spreads too far",

@@ -54,6 +54,10 @@ const TOO_MUCH = {
     () => writeFiles({ "a.tmj": "[".repeat(LIMITS.fileElements + 1) }),
     /objects and lists in one file/,
   ],
+  "millions of faults": [
+    () => writeMap([FLOOR, objects("things", [{ polygon: Array(2 ** 21).fill(0) }])]),
+    /polygon: expected a list of objects/,
+  ],
   "millions of tags": [() => tmx("<a/>".repeat(LIMITS.fileElements)), /tags in one file/],
   "tags within tags": [() => tmx(`${"<group>".repeat(5000)}${"</group>".repeat(5000)}`), /nested/],
   "chunks within chunks": [

@@ -26,15 +26,21 @@ const point = z.object({ x: pixels, y: pixels });
 const record = z.record(z.string(), z.unknown());
 const list = z.custom<unknown[]>(Array.isArray, "expected a list");
 
+/** Looked over first, since a fault is kept for each wrong item, and bare numbers count toward no limit. */
+export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
+  list
+    .refine((items) => items.every((one): boolean => one instanceof Object), "expected a list of objects")
+    .pipe(z.array(item));
+
 const isShallow = (value: unknown, depth: number): boolean =>
   typeof value !== "object" || (depth >= 0 && Object.values(value ?? {}).every((part) => isShallow(part, depth - 1)));
 
 /** A list since Tiled 1.2, and a record before. */
 const properties = z
   .union([
-    z
-      .array(z.object({ name: z.string(), value: z.unknown().optional() }))
-      .transform((entries): Properties => Object.fromEntries(entries.map(({ name, value }) => [name, value]))),
+    listOf(z.object({ name: z.string(), value: z.unknown().optional() })).transform(
+      (entries): Properties => Object.fromEntries(entries.map(({ name, value }) => [name, value])),
+    ),
     record,
   ])
   .nullish()
@@ -64,8 +70,8 @@ export const ObjectDocument = z
     point: flag,
     ellipse: flag,
     capsule: flag,
-    polygon: z.array(point),
-    polyline: z.array(point),
+    polygon: listOf(point),
+    polyline: listOf(point),
     properties,
   })
   .partial();
@@ -83,7 +89,7 @@ const TileDocument = z.object({
   width: count.optional(),
   height: count.optional(),
   objectgroup: z.object({ objects: list.default([]) }).nullish(),
-  animation: z.array(z.object({ tileid: count, duration: count })).optional(),
+  animation: listOf(z.object({ tileid: count, duration: count })).optional(),
 });
 
 /** Before Tiled 1.2, tiles and their properties were two records by tile id. */
@@ -109,7 +115,7 @@ export const TilesetDocument = z.preprocess(
     transparentcolor: z.string().optional(),
     objectalignment: text,
     tileoffset: z.object({ x: pixels.default(0), y: pixels.default(0) }).default({ x: 0, y: 0 }),
-    tiles: z.array(TileDocument).default([]),
+    tiles: listOf(TileDocument).default([]),
   }),
 );
 
@@ -134,8 +140,8 @@ export const LayerDocument = LayerName.extend({
   encoding: z.enum(["csv", "base64"]).optional(),
   compression: z.enum(["", "zlib", "gzip", "zstd"]).default(""),
   data: data.optional(),
-  chunks: z.array(z.object({ x: whole, y: whole, width: size, height: size, data })).optional(),
-  objects: z.array(ObjectDocument).default([]),
+  chunks: listOf(z.object({ x: whole, y: whole, width: size, height: size, data })).optional(),
+  objects: listOf(ObjectDocument).default([]),
   // Read one level at a time, so that nesting is counted and a fault is named by its layer.
   layers: list.default([]),
 });
@@ -149,7 +155,7 @@ export const MapDocument = z.object({
   tileheight: size,
   backgroundcolor: z.string().optional(),
   properties,
-  tilesets: z.array(TilesetReference).default([]),
+  tilesets: listOf(TilesetReference).default([]),
   layers: list.default([]),
 });
 

@@ -1,4 +1,4 @@
-import type { Rect } from "../../world/geometry.ts";
+import { isEmpty, type Rect } from "../../world/geometry.ts";
 import { forEachTile, type PackedChunk } from "../chunks.ts";
 import { Budget, checkCount, checkExtent, LIMITS } from "../limits.ts";
 import { MapError, quote, type Source } from "../map-error.ts";
@@ -56,6 +56,7 @@ export async function readTiledMap(file: string, shared = sharedReading()): Prom
     throw new MapError({ file }, `its orientation is ${quote(map.orientation)}; only orthogonal maps are supported.`);
   }
   const frame = frameOf(map);
+  if (frame && isEmpty(frame)) throw new MapError({ file }, `its size is ${map.width} × ${map.height} cells.`);
   if (frame) checkExtent({ file }, frame);
 
   checkCount({ file }, map.tilesets.length, LIMITS.tilesets, "tilesets");

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { messageOf } from "../../world/message-of.ts";
 import { Budget, checkCount, LIMITS } from "../limits.ts";
 import { briefly, MapError, quote } from "../map-error.ts";
-import { pixels, readDocument, resolveFrom } from "./documents.ts";
+import { listOf, pixels, readDocument, resolveFrom } from "./documents.ts";
 
 /** A pattern can be written to backtrack for years. */
 const MATCH_MS = 1000;
@@ -23,8 +23,10 @@ const Pattern = z.object({
 });
 
 const WorldDocument = z.object({
-  maps: z.array(z.object({ fileName: z.string(), x: offset, y: offset })).default([]),
-  patterns: z.array(Pattern).max(MAX_PATTERNS, `the limit is ${MAX_PATTERNS}`).default([]),
+  maps: listOf(z.object({ fileName: z.string(), x: offset, y: offset })).default([]),
+  patterns: listOf(Pattern)
+    .refine(({ length }) => length <= MAX_PATTERNS, `the limit is ${MAX_PATTERNS}`)
+    .default([]),
 });
 
 /** One map of a Tiled world: its absolute path, and where its origin lies, in pixels. */
