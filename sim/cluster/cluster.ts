@@ -29,8 +29,6 @@ const DEFAULTS = {
   clockSkewMs: 0,
   /** Whether clients note every message. */
   keepsLogs: true,
-  /** Errors that the servers may log without failing the run, beside the injected ones. */
-  isExpected: (_error: unknown): boolean => false,
 };
 
 export type Settings = typeof DEFAULTS;
@@ -84,7 +82,7 @@ export class Cluster extends EventEmitter<ClusterEvents> {
 
   /** Throws from the clock, where no server code can catch it. */
   readonly fail = (error: unknown): void => {
-    if (error instanceof InjectedFault || this.settings.isExpected(error)) return;
+    if (error instanceof InjectedFault) return;
     this.clock.at(this.clock.now(), () => {
       throw error;
     });

@@ -26,6 +26,7 @@ export class SimulatedProcess {
   readonly game: GameApi;
   readonly clock: Machine;
   readonly links = new Set<SimulatedLink>();
+  isStopping = false;
   private readonly cluster: Cluster;
 
   constructor(cluster: Cluster, worlds: World[]) {
@@ -98,6 +99,7 @@ export class SimulatedProcess {
   }
 
   async stop(): Promise<void> {
+    this.isStopping = true;
     await this.node.stop(STOP_MS);
     this.clock.isOff = true;
   }

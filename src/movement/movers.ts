@@ -47,6 +47,11 @@ export class Movers extends EventEmitter<MoverEvents> {
     return gaitOf(this.gaits, character);
   }
 
+  /** Who, beside this character, is in a chair or bed. */
+  sitterOf(seat: string, beside: Character): Character | undefined {
+    return this.characters.values().find((other) => other.seat === seat && other !== beside);
+  }
+
   /** Checks the ground covered since the last call against the present world, and ends what is over. */
   advance(character: Character, now: number): void {
     const { plan, planEndsAt, sweptUntil, activity } = character;

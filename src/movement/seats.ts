@@ -19,7 +19,7 @@ const DISMOUNT_RANGE_M = 2.5;
 
 export function sit(movers: Movers, character: Character, seat: Seat, now: number): Ending {
   if (character.mount !== undefined) return rejected("mounted");
-  for (const other of movers.characters.values()) if (other.seat === seat.id) return rejected("occupied");
+  if (movers.sitterOf(seat.id, character)) return rejected("occupied");
   const spot = roomAt(movers.terrain, MEDIA.land, seat);
   if (!spot) return rejected("no-room");
   character.seat = seat.id;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { clearance } from "../../sim/checker/motion-judge.ts";
+import { clearance } from "../../sim/checker/motion.ts";
 import { arena, assertNear, field, twoFloors, worldOf } from "../support/arena.ts";
 import { at, level, rect } from "../support/route-worlds.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { angleBetween, assertPlan } from "../../sim/checker/motion-judge.ts";
+import { angleBetween, assertPlan } from "../../sim/checker/motion.ts";
 import { DEFAULT_GAITS, gaitOf } from "../../src/movement/gait.ts";
 import { endTimeOf } from "../../src/movement/plan.ts";
 import { planWalk } from "../../src/movement/walk.ts";

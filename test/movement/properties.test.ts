@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
-import { assertClear, assertPlan, assertStep } from "../../sim/checker/motion-judge.ts";
+import { assertClear, assertPlan, assertStep } from "../../sim/checker/motion.ts";
 import { poseAt } from "../../src/movement/plan.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { arena } from "../support/arena.ts";

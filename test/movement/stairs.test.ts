@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertStep } from "../../sim/checker/motion-judge.ts";
+import { assertStep } from "../../sim/checker/motion.ts";
 import { DEFAULT_GAITS } from "../../src/movement/gait.ts";
 import { seededRandom } from "../../src/world/random.ts";
 import { arena, assertNear, twoFloors } from "../support/arena.ts";

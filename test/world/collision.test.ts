@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { clearance } from "../../sim/checker/motion-judge.ts";
+import { clearance } from "../../sim/checker/motion.ts";
 import { MEDIA } from "../../src/world/cells.ts";
 import { fits, nearestFit, nudgeClear, sweep } from "../../src/world/collision.ts";
 import { between } from "../../src/world/geometry.ts";
