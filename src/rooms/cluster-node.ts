@@ -29,7 +29,7 @@ export class ClusterNode {
   constructor(options: NodeOptions) {
     const { atlas, rules } = options.game;
     const fields = new FieldRules(rules.fields);
-    const npcs = new Npcs(atlas, fields, options.bus);
+    const npcs = new Npcs(atlas, fields, options.bus, options.clock);
     const api = gameApi({ atlas, fields, npcs, host: () => this.host, newId: options.newId });
     this.options = options;
     this.game = { ...options.game, fields, npcs, api };
