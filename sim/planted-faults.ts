@@ -1,5 +1,4 @@
 // Faults that show that the checker can fail. Each replaces one method of the real code while it is planted.
-import { Area } from "../src/movement/area.ts";
 import { Movers } from "../src/movement/movers.ts";
 import { Searches } from "../src/movement/searches.ts";
 import { OtherCharacter } from "../src/sdk/display/other-character.ts";
@@ -72,11 +71,14 @@ export const PLANTED_FAULTS: Readonly<Record<Invariant, PlantedFault>> = {
     }),
   },
   convergence: {
-    fault: "a client misses that someone else has been teleported or sat down",
-    plant: replacing(OtherCharacter, "redraw", (_, redraw, jumped) => (jumped ? undefined : redraw(false))),
+    fault: "a client ignores every plan of someone else's that does not begin with a jump",
+    plant: replacing(OtherCharacter, "redraw", (_, redraw, jumped) => (jumped ? redraw(true) : undefined)),
   },
   queues: {
-    fault: "a room that ends goes on listening to its map",
-    plant: replacing(Area, "dispose", ({ doors }) => doors.dispose()),
+    fault: "a map keeps every edit, and not just the latest of each thing",
+    plant: replacing(Terrain, "apply", (terrain, apply, edit) => {
+      apply(edit);
+      terrain.edits.set(`edit ${terrain.version}`, edit);
+    }),
   },
 };
