@@ -13,7 +13,7 @@ import { Movers } from "./movers.ts";
 import { stanceAt } from "./plan.ts";
 import { mayTouch, placedPlan, retimed, SWEEP_RADIUS } from "./plan-edits.ts";
 import { type RequestOptions, Requests } from "./requests.ts";
-import { leaveSeat } from "./seats.ts";
+import { leaveSeat, standUp } from "./seats.ts";
 import { type Territory, WHOLE_MAP } from "./territory.ts";
 
 /** How far a body is moved to get it out of a wall, before the spawn is the better place. */
@@ -69,12 +69,14 @@ export class Area {
     this.movers.characters.delete(character.id);
   }
 
-  /** Takes in a character from another area or from storage, as it was. The world may have changed meanwhile. */
+  /** Takes in a character from another area or from storage, as it was. The world may have changed meanwhile, or its seat been taken. */
   attach(character: Character): void {
     this.movers.characters.set(character.id, character);
     character.isPlanClear = false;
     this.movers.advance(character, this.movers.now());
     this.freeFromWalls(character);
+    if (character.seat !== undefined && this.movers.sitterOf(character.seat, character))
+      standUp(this.movers, character, this.movers.now());
     this.requests.resume(character);
   }
 

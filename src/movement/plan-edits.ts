@@ -1,6 +1,6 @@
 import { isFree, type Medium } from "../world/cells.ts";
 import { BODY_RADIUS, fits, nudgeClear, sweep } from "../world/collision.ts";
-import { between, lerp, type Rect } from "../world/geometry.ts";
+import { between, distance, lerp, type Rect, wrapAngle } from "../world/geometry.ts";
 import type { Spot } from "../world/surface.ts";
 import type { Terrain } from "../world/terrain.ts";
 import {
@@ -20,6 +20,8 @@ import { roundAngle, roundPoint, roundPointToward, roundSpeedDown } from "./prec
 export const SWEEP_RADIUS = BODY_RADIUS - 0.005;
 /** A start nearer to a wall than this is moved off it, so that rounding cannot add up. */
 const START_RADIUS = BODY_RADIUS - 0.003;
+const SAME_M = 0.004;
+const SAME_RADIANS = 0.005;
 
 export const standingPlan = (stance: Stance): Plan => ({ start: { ...stance, speed: 0 }, segments: [] });
 
@@ -59,13 +61,23 @@ export function planSince(plan: Plan, time: number): Plan {
   return { start: stanceAfter(plan.segments[index - 1]), segments: plan.segments.slice(index) };
 }
 
-/** One plan until the next starts, then that. */
+/** One plan until the next starts, then that; or the next alone, if it stands where the first has not led. */
 export function splice(plan: Plan, next: Plan): Plan {
   const before = planUntil(plan, next.start.time);
   const idleFrom = endTimeOf(before);
-  if (before.segments.length === 0 || idleFrom < next.start.time) return next;
+  if (before.segments.length === 0 || idleFrom < next.start.time || !leadsInto(before, next)) return next;
   return { start: before.start, segments: [...before.segments, ...next.segments] };
 }
+
+/** A plan that stands has nothing but its start to say where the body is and how it faces. */
+function leadsInto(before: Plan, { start, segments }: Plan): boolean {
+  const end = stanceAt(before, start.time);
+  return segments.length > 0 || (end.floor === start.floor && agree(end, start));
+}
+
+/** Whether two stances are one, rounded twice. */
+export const agree = (a: Stance, b: Stance): boolean =>
+  a.surface === b.surface && distance(a, b) < SAME_M && Math.abs(wrapAngle(a.heading - b.heading)) < SAME_RADIANS;
 
 /** The same path from `time` on, `factor` times as fast. */
 export function retimed(terrain: Terrain, plan: Plan, time: number, factor: number): Plan {

@@ -1,7 +1,7 @@
 import { type Gait, turnsAtOnce } from "../../movement/gait.ts";
 import { endTimeOf, type Plan, type Pose, poseAt, type Stance, segmentIndexAt, stanceAt } from "../../movement/plan.ts";
 import { PlanBuilder } from "../../movement/plan-builder.ts";
-import { contactTime, planUntil, SWEEP_RADIUS, standingPlan } from "../../movement/plan-edits.ts";
+import { agree, contactTime, planUntil, SWEEP_RADIUS, standingPlan } from "../../movement/plan-edits.ts";
 import { roundPoint } from "../../movement/precision.ts";
 import type { Navigator } from "../../navigation/navigator.ts";
 import { MEDIA } from "../../world/cells.ts";
@@ -16,9 +16,6 @@ export const BLEND_MS = 200;
 const UNSEEN_MS = 180;
 /** Nor has it just after such a gap, since the first frame may come before the news that waited with it. */
 const RESUMING_MS = 30;
-/** Plans that agree this closely are the same plan, rounded twice. */
-const SAME_M = 0.004;
-const SAME_RADIANS = 0.005;
 /** A correction that would have to walk this much further than the crow flies is a jump instead. */
 const MAX_DETOUR_M = 3;
 const BLEND_SEARCH_BUDGET = 2000;
@@ -111,9 +108,6 @@ export class Track {
     return walk && { walk, heading, turn: wrapAngle(to.heading - heading) };
   }
 }
-
-const agree = (a: Stance, b: Stance): boolean =>
-  a.surface === b.surface && distance(a, b) < SAME_M && Math.abs(wrapAngle(a.heading - b.heading)) < SAME_RADIANS;
 
 /** A correction is itself a route, so it keeps to walkable ground and changes floor only by the stairs. */
 function blendingWalk(
