@@ -3,7 +3,7 @@ import { INVARIANTS, type Invariant, Violation } from "./checker/violation.ts";
 import { PLANTED_FAULTS } from "./planted-faults.ts";
 import { playSeed, type Report } from "./play/play-seed.ts";
 
-const DEFAULTS = { players: 16, minutes: 6, plant: undefined };
+const DEFAULTS = { players: 12, minutes: 10, plant: undefined };
 
 interface Options {
   readonly seed?: number;

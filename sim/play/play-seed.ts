@@ -13,7 +13,8 @@ import { anyWeather, upsetSomething } from "./upsets.ts";
 /** After this much play under faults, all is left to settle, and is judged. */
 const STORM_MS = 120_000;
 const WEATHER_MS = 30_000;
-const UPSET_MS = 800;
+/** For each player, on average. */
+const UPSET_MS = 20_000;
 /** Longer than the longest pause, lease and walk together. */
 const SETTLE_WITHIN_MS = 180_000;
 /** Longer than a character waits for its player, and a room for anyone, together. */
@@ -88,7 +89,7 @@ class Run implements Stage {
         story.tell("all", "weather", JSON.stringify(Object.assign(sim.faults, anyWeather(dice))));
         this.checker.assertBounded();
       }
-      const ms = Math.min(dice.between(0, 2 * UPSET_MS), untilMs - this.playedMs);
+      const ms = Math.min(dice.between(0, (2 * UPSET_MS) / bots.length), untilMs - this.playedMs);
       await sim.run(ms);
       this.playedMs += ms;
     }
