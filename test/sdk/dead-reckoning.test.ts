@@ -178,7 +178,7 @@ describe("corrections", () => {
   });
 
   it("never show anyone in a door that the client knows is closed", async () => {
-    for (let seed = 1; seed <= 20; seed++) {
+    for (let seed = 1; seed <= 60; seed++) {
       const world = worldOf([level(["...#...", ".......", "...#..."])], [], [door("door", rect(3, 1))]);
       const { me, watcher, film } = await stage({ seed, world, at: at(1, 1), roundTripMs: 400, jitter: 0.5 });
       const random = seededRandom(seed);

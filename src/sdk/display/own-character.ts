@@ -154,7 +154,9 @@ export class OwnCharacter implements Character {
     const time = this.drawTime();
     // A stop halts the picture where it is, a little short, so that the answer can only move it forward.
     if (predicts && !jump && this.prediction.isStopping && this.track.halt(gait, time)) return;
-    const plan = predicts ? this.prediction.expected(this.approved, gait) : this.prediction.certain(this.approved);
+    // Inputs are replayed from where a door that has closed since will have stopped the body.
+    const approved = this.track.cutShort(this.approved, gait);
+    const plan = predicts ? this.prediction.expected(approved, gait) : this.prediction.certain(approved);
     if (jump) this.track.jumpTo(plan, gait);
     else this.track.follow(plan, gait, time);
   }

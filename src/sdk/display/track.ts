@@ -69,9 +69,14 @@ export class Track {
 
   /** Follows a new plan from its own start, as after a teleport. */
   jumpTo(next: Plan, gait: Gait): void {
-    const contact = this.contactTime(next, gait, this.surroundings.editedAt);
-    this.plan = contact === undefined ? next : planUntil(next, contact);
+    this.plan = this.cutShort(next, gait);
     this.catchUp = undefined;
+  }
+
+  /** The plan until it meets something that is known to be in the way. */
+  cutShort(plan: Plan, gait: Gait): Plan {
+    const contact = this.contactTime(plan, gait, this.surroundings.editedAt);
+    return contact === undefined ? plan : planUntil(plan, contact);
   }
 
   /** Stands where it is drawn. Gives false if something has come to be in the way there. */
