@@ -41,7 +41,8 @@ export async function transact(host: Host, rules: FieldRules, { id, characters, 
     if (await commit(host, rules, `${id}/${attempt}`, parties, changes)) return;
     await sleep(host.clock, attempt * PAUSE_MS);
   }
-  throw new Error("The characters kept changing, so the transaction was given up. Nothing was changed.");
+  const cause = host.membership.canWrite ? "The characters kept changing" : "The database takes no writes just now";
+  throw new Error(`${cause}, so the transaction was given up. Nothing was changed.`);
 }
 
 async function readParty(host: Host, rules: FieldRules, id: string): Promise<Party> {
