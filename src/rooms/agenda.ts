@@ -1,5 +1,4 @@
-import { type Plan, segmentIndexAt, stanceAt } from "../movement/plan.ts";
-import { distance } from "../world/geometry.ts";
+import { endTimeOf, type Plan, segmentIndexAt } from "../movement/plan.ts";
 import type { Resident } from "./resident.ts";
 
 /** When each character next needs looking at. Plans tell that in advance, so a tick can pass most of them by. */
@@ -26,15 +25,13 @@ export class Agenda {
 
 /** Until this time, the body keeps to its present surface and within `metres` of where it is at `now`. */
 export function staysUntil(plan: Plan, now: number, metres: number): number {
-  const { segments } = plan;
-  const here = stanceAt(plan, now);
-  for (let index = segmentIndexAt(plan, now); index < segments.length; index++) {
-    const { startTime, from, to, surface, startSpeed, endSpeed } = segments[index];
-    if (surface !== here.surface) return startTime;
-    if (distance(here, to) <= metres) continue;
-    const left = startTime > now ? metres - distance(here, from) : metres;
-    const speed = Math.max(Math.abs(startSpeed), Math.abs(endSpeed));
-    return Math.max(startTime, now) + (speed > 0 ? (1000 * left) / speed : 0);
+  const ahead = plan.segments.slice(segmentIndexAt(plan, now));
+  let topSpeed = 0;
+  let leavesAt = Infinity;
+  for (const { startTime, surface, startSpeed, endSpeed } of ahead) {
+    topSpeed = Math.max(topSpeed, Math.abs(startSpeed), Math.abs(endSpeed));
+    if (surface !== ahead[0].surface) leavesAt = Math.min(leavesAt, startTime);
   }
-  return Infinity;
+  const reachesAt = topSpeed > 0 ? now + (1000 * metres) / topSpeed : Infinity;
+  return Math.min(leavesAt, reachesAt < endTimeOf(plan) ? reachesAt : Infinity);
 }

@@ -58,7 +58,8 @@ export class Border {
       if (isPlayer && planEndsAt > now && leewayM <= 0) this.lookAhead(resident, stance);
       const next = this.dueFor(resident, stance);
       const isAtRest = planEndsAt <= now && this.depthOf(stance) < HANDOVER_DEPTH_M;
-      if (leewayM > 0 || isAtRest) this.checks.set(resident, staysUntil(plan, now, leewayM));
+      if (isAtRest) this.checks.delete(resident);
+      else if (leewayM > 0) this.checks.set(resident, staysUntil(plan, now, leewayM));
       if (next) void this.handOver(resident, next);
     });
   }

@@ -16,7 +16,7 @@ export const HANDOVER_GRACE_MS = 2000;
 const MIRROR_LIFE_MS = 2.5 * RESEND_MS;
 
 interface Mirror {
-  room: string;
+  readonly room: string;
   expiresAt: number;
 }
 
@@ -79,7 +79,7 @@ export class Mirrors {
 
   private keep(id: string, room: string, expiresAt: number): void {
     const mirror = this.mirrored.get(id);
-    if (mirror) [mirror.room, mirror.expiresAt] = [room, expiresAt];
+    if (mirror?.room === room) mirror.expiresAt = expiresAt;
     else this.mirrored.set(id, { room, expiresAt });
     this.sweepAt = Math.min(this.sweepAt, expiresAt);
   }

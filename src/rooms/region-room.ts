@@ -1,7 +1,6 @@
 import { type Client, matchMaker, Room, type RoomException } from "@colyseus/core";
-import { Encoder } from "@colyseus/schema";
 import { type ClientMessages, Close } from "../protocol/messages.ts";
-import type { RegionState } from "../protocol/state.ts";
+import { RegionState } from "../protocol/state.ts";
 import type { Tract } from "../world/tracts.ts";
 import type { Admission } from "./calls.ts";
 import { dropOnBadFrame } from "./frame-guard.ts";
@@ -10,10 +9,7 @@ import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Region } from "./region.ts";
 import type { Shell } from "./room-context.ts";
 import type { Peer, Session } from "./sessions.ts";
-import { type StateEncoder, StateFeed } from "./state-feed.ts";
-
-// The default holds the state of about a hundred characters. Pages that are never written cost no memory.
-Encoder.BUFFER_SIZE = 2 * 1024 * 1024;
+import { StateFeed } from "./state-feed.ts";
 
 export interface RegionRoomOptions {
   readonly tickMs: number;
@@ -37,7 +33,7 @@ export async function openRoom(
       ...(await matchMaker.reserveSeatFor(listing, admission)),
       publicAddress: options.publicAddress,
     }),
-    sendPatch: () => room.sendPatch(),
+    sendPatch: () => room.broadcastPatch(),
     close: (code) => room.end(code),
   });
   room.run(region, options);
@@ -46,7 +42,6 @@ export async function openRoom(
 
 /** What Colyseus keeps private, and has no option for. */
 interface Internals {
-  readonly _serializer: StateEncoder;
   sendFullState(client: Client): void;
   readonly _reservedSeats: Record<string, unknown>;
   readonly _reservedSeatTimeouts: Record<string, NodeJS.Timeout>;
@@ -64,18 +59,15 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
   run(region: Region, options: RegionRoomOptions): void {
     this.options = options;
     this.region = region;
-    this.state = this.region.state;
-    const internals = this as unknown as Internals;
-    this.feed = new StateFeed(internals._serializer);
-    internals.sendFullState = ({ userData }: Guest) => userData && this.feed.add(userData.writer);
+    // Colyseus wants a state, and would give the real one a second encoder.
+    this.state = new RegionState();
+    this.feed = new StateFeed(region.state);
+    this.setSerializer(this.feed);
+    (this as unknown as Internals).sendFullState = ({ userData }: Guest) => userData && this.feed.add(userData.writer);
     for (const type of Object.keys(MESSAGE_SHAPES)) this.accept(type as keyof ClientMessages);
     // In this order: without a timestep, a null patch rate starts a 60 Hz timer.
     this.setTimestep(() => this.tick(), options.tickMs);
     this.patchRate = null;
-  }
-
-  sendPatch(): void {
-    this.feed.sendPatch();
   }
 
   /** Colyseus would wait out every seat that was reserved and never taken, and has no way to call one off. */

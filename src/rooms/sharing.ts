@@ -13,7 +13,7 @@ import type { Roster } from "./roster.ts";
 
 /** A watcher may be past its own room's border. Any further, and it is connected to the next room too. */
 const SHARE_M = SIGHT_M + HANDOVER_DEPTH_M;
-const HYSTERESIS_M = 1;
+const HYSTERESIS_M = 2;
 /** Whoever will be near this soon counts as near: two rooms' ticks pass before anyone is told. */
 const LEAD_MS = 500;
 
@@ -110,8 +110,7 @@ export class Sharing {
       if (isNear) outlets.push(outlet);
       leewayM = Math.min(leewayM, isNear ? HYSTERESIS_M - beyondM : beyondM);
     }
-    const soonUntil = staysUntil(plan, now + LEAD_MS, leewayM) - LEAD_MS;
-    this.reviews.set(resident, Math.min(staysUntil(plan, now, leewayM), soonUntil));
+    this.reviews.set(resident, staysUntil(plan, now, leewayM));
     for (const outlet of were) if (!outlets.includes(outlet)) outlet.gone.push({ id, epoch, graceMs: 0 });
     if (outlets.length === 0) return void this.shares.delete(resident);
 
