@@ -49,8 +49,8 @@ async function startServer(scenario: Scenario, isDemo: boolean): Promise<Footfal
   const map = isDemo ? DEMO_MAP : join(folder.path, "town.map");
   if (!isDemo) await writeTownMap(map, scenario.sideM);
   // These bots all come from one address, so that limit alone is lifted.
-  const loginsPerMinute = 1_000_000;
-  return await createServer({ ...settingsOf(scenario), world: await loadWorld(map), loginsPerMinute });
+  const perAddress = { loginsPerMinute: 1_000_000, connectionsPerAddress: 1_000_000 };
+  return await createServer({ ...settingsOf(scenario), world: await loadWorld(map), ...perAddress });
 }
 
 /** In a process of their own, since @colyseus/loadtest takes over the console and the arguments. */
