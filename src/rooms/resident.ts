@@ -31,6 +31,8 @@ export interface Resident extends Character {
   resumableFrom: number;
   wantsProgress: boolean;
   lastActionId: number;
+  /** The player's actions that have had no result. One that has changed rooms is given up on at `dueAt`. */
+  unanswered?: readonly { readonly id: number; readonly login: number; readonly dueAt?: number }[];
   /** The latest notices. Each new connection gets them again, since the last may have taken them down with it. */
   backlog: { readonly notice: Notice; sentAt?: number }[];
   /** Set while the player has no connection to the owning room. */

@@ -1,3 +1,4 @@
+import { ORDER_ID } from "../movement/request-id.ts";
 import { type ClientMessages, Close, type SeatReservation, type ServerMessages } from "../protocol/messages.ts";
 import { refusalOf } from "./access.ts";
 import type { Admission } from "./calls.ts";
@@ -154,7 +155,10 @@ export class Sessions {
     }
     for (const resident of roster.residents.values()) {
       const { absentSince } = resident;
-      if (absentSince !== undefined && now > absentSince + RESUME_WITHIN_MS) roster.release(resident);
+      if (absentSince === undefined) continue;
+      if (now > absentSince + RESUME_WITHIN_MS) roster.release(resident);
+      // A link that drops during a handover is seen to by no room that has the character.
+      else if (now > absentSince + CONNECT_WITHIN_MS && servesPlayer(resident)) this.interrupt(resident);
     }
   }
 
@@ -232,3 +236,7 @@ export class Sessions {
     session.peer.close(code);
   }
 }
+
+/** Whether the character is doing what its player asked for, and not what game code has ordered. */
+const servesPlayer = ({ activity, waiting, chase }: Resident): boolean =>
+  chase?.action?.id !== undefined || [activity, waiting].some((request) => request && request.id !== ORDER_ID);

@@ -3,12 +3,11 @@ import { planSince, planUntil } from "../../movement/plan-edits.ts";
 import { withinReach } from "../../movement/reach.ts";
 import type { ActionResult, ActionUse } from "../../protocol/messages.ts";
 import { distance } from "../../world/geometry.ts";
-import type { Blow, Verdict } from "../calls.ts";
-import type { Herald } from "../herald.ts";
+import type { Blow } from "../calls.ts";
 import type { Chase, Resident } from "../resident.ts";
 import type { RoomContext } from "../room-context.ts";
 import type { Roster } from "../roster.ts";
-import { noteResult } from "../trail.ts";
+import type { Answers } from "./answers.ts";
 import type { AreaWatch } from "./area-watch.ts";
 import { type ChaseEnd, Chases } from "./chases.ts";
 import type { Crowd } from "./crowd.ts";
@@ -30,7 +29,7 @@ interface Surroundings {
   readonly areas: AreaWatch;
   readonly actorOf: (resident: Resident) => Actor;
   readonly roomOf: (id: string) => string | undefined;
-  readonly herald: Herald;
+  readonly answers: Answers;
 }
 
 const refused = (reason: string): ActionResult => ({ done: false, reason });
@@ -57,13 +56,7 @@ export class Actions {
   request(resident: Resident, attempt: Attempt & { readonly id: number }): void {
     if (attempt.id <= resident.lastActionId) return;
     resident.lastActionId = attempt.id;
-    this.answerWhenKnown(resident, attempt.id, this.attempt(resident, attempt));
-  }
-
-  /** A later login numbers its actions afresh, and must not take an earlier one's answer for its own. */
-  answer(resident: Resident, { id, login, result }: Verdict): void {
-    noteResult(resident, result, this.room.clock.now());
-    if (login === resident.login) this.around.herald.notify(resident, ["acted", { id, ...result }]);
+    this.around.answers.expect(resident, attempt.id, this.attempt(resident, attempt));
   }
 
   /** Game code's. */
@@ -126,21 +119,7 @@ export class Actions {
     const result = end === "caught" ? this.perform(resident, action, attempt) : Promise.resolve(refused(end));
     this.waiting.get(resident)?.(result);
     this.waiting.delete(resident);
-    if (id !== undefined) this.answerWhenKnown(resident, id, result);
-  }
-
-  /** By then the character may be in another room. */
-  private answerWhenKnown(
-    { id: character, login }: Resident,
-    id: number,
-    outcome: Promise<ActionResult | undefined>,
-  ): void {
-    const send = async (result: ActionResult | undefined): Promise<void> => {
-      const resident = this.around.roster.residents.get(character);
-      if (result && resident) this.answer(resident, { id, login, result });
-      else if (result) await this.room.command(character, "answer", { id, login, result });
-    };
-    outcome.then(send).catch(this.room.game.onError);
+    if (id !== undefined) this.around.answers.expect(resident, id, result);
   }
 
   private perform(resident: Resident, action: ActionDefinition, attempt: Attempt): Promise<ActionResult> {

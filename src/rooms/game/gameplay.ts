@@ -10,6 +10,7 @@ import type { Sessions } from "../sessions.ts";
 import { readTrail } from "../trail.ts";
 import { Actions } from "./actions.ts";
 import { type Backstage, ResidentActor } from "./actor.ts";
+import { Answers } from "./answers.ts";
 import { AreaWatch } from "./area-watch.ts";
 import { Crowd } from "./crowd.ts";
 import { type Actor, Refusal } from "./definition.ts";
@@ -37,6 +38,7 @@ export class Gameplay {
   private readonly room: RoomContext;
   private readonly roster: Roster;
   private readonly stage: Backstage;
+  private readonly answers: Answers;
   private readonly areas: AreaWatch;
   private readonly home: NpcHome;
   /** Those whose `onJoin` waits for their connection, so that it can message, move or kick them. */
@@ -53,10 +55,11 @@ export class Gameplay {
     this.areas = new AreaWatch(room, roster, (resident, area, entered) =>
       this.run(resident, (actor) => (entered ? rules.onEnterArea : rules.onLeaveArea)?.(actor, area, api)),
     );
+    this.answers = new Answers(room, roster, herald);
     this.actions = new Actions(room, {
       roster,
       crowd,
-      herald,
+      answers: this.answers,
       areas: this.areas,
       actorOf: (resident) => this.actorOf(resident),
       roomOf: (id) => mirrors.roomOf(id),
@@ -106,6 +109,7 @@ export class Gameplay {
       // Characters take turns, so that each tick has its share of the thinking.
       if (onThink && (this.ticks + resident.turn) % period === 0) this.run(resident, (actor) => onThink(actor, api));
       if (resident.chase && residents.has(resident.id)) this.actions.chases.step(resident, now);
+      if (resident.unanswered) this.answers.giveUpOverdue(resident, now);
     }
   }
 
@@ -166,7 +170,7 @@ export class Gameplay {
       },
       kick: (resident, { reason }) => actor(resident).kick(reason),
       judge: (resident, blow) => this.actions.judge(resident, blow),
-      answer: (resident, verdict) => this.actions.answer(resident, verdict),
+      answer: (resident, verdict) => this.answers.give(resident, verdict),
       pledge: (resident, proposal) => escrow.pledge(resident, proposal),
       settle: (resident, { transaction, isSaved }) => escrow.settle(resident, transaction, isSaved),
     };
