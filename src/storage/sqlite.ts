@@ -1,4 +1,5 @@
-import { DatabaseSync } from "node:sqlite";
+import { DatabaseSync, type StatementSync } from "node:sqlite";
+import { LRUCache } from "lru-cache";
 import type { Database, Statement, Value } from "./database.ts";
 
 /** Readers can work beside a server. An archive is whole in its one file from the moment of a commit. */
@@ -7,6 +8,12 @@ export type SqliteUse = "serve" | "read" | "archive";
 /** SQLite on the calling thread. A server uses it through {@link SqliteThread}, so that no tick waits for a disk. */
 export class Sqlite implements Database {
   private readonly db: DatabaseSync;
+  /** Preparing a statement costs more than running most. Batches come in many sizes, hence the bound. */
+  private readonly prepared = new LRUCache<string, StatementSync>({
+    max: 64,
+    // SQLite's way to number a parameter is ?1.
+    memoMethod: (sql) => this.db.prepare(sql.replaceAll("$", "?")),
+  });
 
   constructor(file: string, use: SqliteUse = "serve") {
     this.db = new DatabaseSync(file, { timeout: 2000, readOnly: use === "read" });
@@ -36,7 +43,6 @@ export class Sqlite implements Database {
   }
 
   private run({ sql, values = [] }: Statement): unknown[] {
-    // SQLite's way to number a parameter is ?1.
-    return this.db.prepare(sql.replaceAll("$", "?")).all(...values);
+    return this.prepared.memo(sql).all(...values);
   }
 }
