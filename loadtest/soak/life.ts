@@ -6,7 +6,7 @@ import type { ServerJob } from "./server-process.ts";
 const MAIN = fileURLToPath(new URL("server-process.ts", import.meta.url));
 
 export interface Reading {
-  /** What is still in use after a full collection, buffers included. */
+  /** The heap after a full collection. Buffers are left to the next: each room has megabytes that it never touches. */
   readonly liveMb: number;
   readonly residentMb: number;
   readonly players: number;
@@ -37,9 +37,9 @@ export class Life {
     const metric = (name: string): number =>
       Number(lines.find((line) => line.startsWith(`${name} `))?.slice(name.length) ?? 0);
     this.run.child.send("memory");
-    const { heapUsed, external, rss } = await nextMessage<NodeJS.MemoryUsage>(this.run);
+    const { heapUsed, rss } = await nextMessage<NodeJS.MemoryUsage>(this.run);
     return {
-      liveMb: (heapUsed + external) / 2 ** 20,
+      liveMb: heapUsed / 2 ** 20,
       residentMb: rss / 2 ** 20,
       players: metric("footfall_players"),
       handovers: metric('footfall_handovers_total{result="handed-over"}'),
