@@ -1,5 +1,5 @@
 import type { Blueprint } from "./blueprint.ts";
-import { contains, grow, isEmpty, overlap, type Rect } from "./geometry.ts";
+import { contains, grow, isEmpty, overlap, type Rect, union } from "./geometry.ts";
 import type { Flight, Level, Surface } from "./surface.ts";
 import type { Terrain } from "./terrain.ts";
 import type { Thing } from "./things.ts";
@@ -20,12 +20,18 @@ export interface Excerpt {
 export function knownPart(tract: Tract, level: Surface): Rect {
   const window = grow(tract.area, MARGIN_M);
   if (level.dungeon === undefined) return overlap(level, window);
-  const opensNearby = level.flights.some(
-    (flight) =>
-      flight.stairs?.landings.some((end) => end.level.dungeon === undefined) && !isEmpty(overlap(flight, window)),
-  );
+  const opensNearby = ({ flights }: Surface): boolean =>
+    flights.some(
+      (flight) =>
+        flight.stairs?.landings.some((end) => end.level.dungeon === undefined) && !isEmpty(overlap(flight, window)),
+    );
   const { x, z, width, depth } = level;
-  return level.dungeon === tract.dungeon || opensNearby ? { x, z, width, depth } : { x, z, width: 0, depth: 0 };
+  if (level.dungeon === tract.dungeon || opensNearby(level)) return { x, z, width, depth };
+  // Stairs down from a floor that is known are half on that floor, and cannot be drawn without their far landing.
+  const landings = level.flights.flatMap(({ stairs }) =>
+    stairs?.landings.some((end) => opensNearby(end.level)) ? stairs.landings.filter((end) => end.level === level) : [],
+  );
+  return landings.length > 0 ? landings.map(({ area }) => area).reduce(union) : { x, z, width: 0, depth: 0 };
 }
 
 export function excerptFor({ blueprint, surfaces }: Terrain, tract: Tract): Excerpt {

@@ -58,7 +58,10 @@ export class Tracts {
       return Math.min(...this.exitsOf(tract.dungeon).map((exit) => distanceToRect(spot, exit)));
     }
     if (tract.dungeon !== undefined) return tract.dungeon === surface.dungeon ? 0 : Infinity;
-    const waysOut = this.exitsOf(surface.dungeon).filter((exit) => exit === surface || surface.flights.includes(exit));
+    const levels = surface.stairs?.landings.map(({ level }) => level) ?? [surface];
+    const waysOut = this.exitsOf(surface.dungeon).filter((exit) =>
+      levels.some(({ flights }) => flights.includes(exit)),
+    );
     return Math.min(...waysOut.map((exit) => distanceToRect(spot, exit) + distanceToRect(centreOf(exit), tract.area)));
   }
 

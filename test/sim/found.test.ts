@@ -1,17 +1,21 @@
 // Faults that only bad timing shows, each cut down to the moment that matters.
 import assert from "node:assert/strict";
 import { angleBetween } from "../../sim/checker/motion.ts";
+import { worldOf } from "../support/arena.ts";
 import {
   borderland,
   chair,
   endOf,
   inOneProcessAndTwo,
   NORTH_EAST,
+  NORTH_WEST,
   processOf,
+  SOUTH_EAST,
+  seenBy,
   untilBetweenRooms,
 } from "../support/borderland.ts";
 import { play } from "../support/games.ts";
-import { at } from "../support/route-worlds.ts";
+import { at, door, flight, level, openRows, rect } from "../support/route-worlds.ts";
 
 inOneProcessAndTwo("a click and a stop that wait for a handover together", (start) => {
   it("leave the player facing as the server has it", async () => {
@@ -41,5 +45,38 @@ describe("a sitter whose teleport fails", () => {
     assert.equal(await sim.until(teleport), "failed");
     await sim.run(500);
     assert.deepEqual([me.self.posture, rival.self.posture], ["standing", "sitting"]);
+  });
+});
+
+describe("someone at the top of the stairs between two dungeon floors", () => {
+  it("is seen from the foot of the entrance, which is still the region's", async () => {
+    const floor = (number) => ({
+      ...level(openRows(30, 10), { floor: number, baseHeight: 3 * number }),
+      dungeon: "pit",
+    });
+    const flights = [flight(rect(4, 4, 6, 2), "west", 1, 0), flight(rect(20, 4, 6, 1), "west", 2, 1)];
+    const sim = await play({}, { world: worldOf([level(openRows(40, 10)), floor(-1), floor(-2)], { flights }) });
+    const me = await sim.join("me", { at: at(1, 4) });
+    await sim.join("below", { at: at(21, 4, 4) });
+    await sim.until(sim.game.moveTo("me", at(11, 4, 1)));
+    await sim.run(8000);
+    assert.deepEqual([me.room.key, me.pose().floor], [SOUTH_EAST, -1]);
+    const [seen] = seenBy(me, "below").map((other) => other.pose());
+    assert.deepEqual(seen, sim.truePose("below"));
+  });
+});
+
+describe("processes whose clocks differ", () => {
+  it("hand over a character whose plan starts in the taker's future", async () => {
+    const takerIsBehind = new Set();
+    for (let seed = 1; seed <= 6; seed++) {
+      const world = borderland({ things: [door("door", rect(0, -60))] });
+      const sim = await play({}, { world, seed, clockSkewMs: 400 });
+      const me = await sim.join("me", { at: at(-1, -60) });
+      assert.equal(await endOf(sim, me.interact("door")), "arrived");
+      await sim.run(1000);
+      takerIsBehind.add(processOf(sim, NORTH_EAST).clock.now() < processOf(sim, NORTH_WEST).clock.now());
+    }
+    assert.equal(takerIsBehind.size, 2);
   });
 });
