@@ -5,6 +5,7 @@ import { assertConverged, type Participant } from "./convergence.ts";
 import { Outcomes } from "./outcomes.ts";
 import { Owners } from "./owners.ts";
 import { assertNoQueueOver } from "./queues.ts";
+import { watchScreen } from "./screen.ts";
 import { Violation } from "./violation.ts";
 
 const LOOK_AGAIN_MS = 2000;
@@ -20,6 +21,8 @@ export class Checker {
   readonly outcomes: Outcomes;
   private readonly sim: Simulation;
   private readonly players = new Set<Player>();
+  /** One player at a time has a screen, since frames cost more than all else that a client does. */
+  private onScreen: Player | undefined;
 
   constructor(sim: Simulation) {
     const owners = new Owners(sim);
@@ -39,6 +42,10 @@ export class Checker {
   welcome(player: Player): void {
     this.outcomes.welcome(player);
     this.players.add(player);
+    if (!this.onScreen?.isInGame) {
+      this.onScreen = player;
+      watchScreen(this.sim, player);
+    }
     player.on("disconnect", () => this.players.delete(player));
   }
 
