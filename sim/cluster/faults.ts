@@ -7,7 +7,9 @@ export interface Faults {
   storeDelayMs: number;
   /** The share of queries that fail, half of them after taking effect. */
   storeFailure: number;
-  /** The same for a search on a worker thread, so searches finish out of order. */
+  /** The share that fail and take effect seconds later, as after a timeout on the caller's side. */
+  storeStraggling: number;
+  /** The most that a search on a worker thread takes, so searches finish out of order. */
   searchDelayMs: number;
   /** The share of those searches that are answered `busy`. */
   searchRefusal: number;
@@ -21,6 +23,7 @@ export const noFaults = (): Faults => ({
   busLoss: 0,
   storeDelayMs: 0,
   storeFailure: 0,
+  storeStraggling: 0,
   searchDelayMs: 0,
   searchRefusal: 0,
   tickDelayMs: 0,

@@ -8,6 +8,8 @@ import type { Cluster } from "./cluster.ts";
 import { InjectedFault } from "./faults.ts";
 import type { Machine } from "./machine.ts";
 
+const STRAGGLE_MS = 8000;
+
 export interface Subscriber {
   readonly channel: string;
   readonly receive: (text: string) => void;
@@ -20,6 +22,12 @@ export function databaseOf(cluster: Cluster, machine: Machine): Database {
   const { database, faults, random } = cluster;
   return {
     async query<Row>(sql: string, values?: readonly Value[]): Promise<Row[]> {
+      if (cluster.happens(faults.storeStraggling)) {
+        const { clock } = cluster;
+        clock.at(clock.now() + cluster.upTo(STRAGGLE_MS), () => database.query(sql, values).catch(() => {}));
+        await delay(cluster, machine, faults.storeDelayMs);
+        throw new InjectedFault("The query timed out.");
+      }
       const fate = faults.storeFailure === 0 ? Infinity : random() / faults.storeFailure;
       await delay(cluster, machine, faults.storeDelayMs);
       const rows = fate < 0.5 ? [] : await database.query<Row>(sql, values);

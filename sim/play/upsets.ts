@@ -14,6 +14,7 @@ const WORST: Faults = {
   busLoss: 0.2,
   storeDelayMs: 400,
   storeFailure: 0.2,
+  storeStraggling: 0.1,
   searchDelayMs: 600,
   searchRefusal: 0.3,
   tickDelayMs: 600,
@@ -56,6 +57,17 @@ const restart =
       Promise.all([end(process), sim.replaceProcess()]).catch(sim.fail);
     });
 
+/** Until the weather changes, at the latest. */
+const outage =
+  (fault: "storeFailure" | "busLoss"): Upset =>
+  ({ sim: { clock, faults }, dice }) => {
+    const usual = faults[fault];
+    faults[fault] = 1;
+    clock.at(clock.now() + dice.anyScale(300, 10_000), () => {
+      if (faults[fault] === 1 && usual < 1) faults[fault] = usual;
+    });
+  };
+
 const DOORS = ["front-door", "back-door", "gate", "bedroom-door", "crypt-door"];
 
 const LINK_UPSETS: Odds<Upset> = {
@@ -84,6 +96,8 @@ const PROCESS_UPSETS: Odds<Upset> = {
   "process killed": [0.7, restart((process) => process.kill())],
   "process stopped": [0.5, restart((process) => process.stop().finally(() => process.kill()))],
   "process paused": [2.5, ({ process, dice }) => process.pause(dice.anyScale(100, 10_000))],
+  "store away": [0.5, outage("storeFailure")],
+  "bus away": [0.5, outage("busLoss")],
 };
 
 const UPSETS = { ...LINK_UPSETS, ...GAME_UPSETS, ...PROCESS_UPSETS };
