@@ -1,36 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { PROTOCOL_VERSION, type SeatReservation, type ServerMessages } from "../../src/protocol/messages.ts";
-import { ColyseusNetwork } from "../../src/sdk/colyseus-network.ts";
 import { logIn } from "../../src/sdk/connect.ts";
-import type { Link } from "../../src/sdk/link.ts";
 import { Player } from "../../src/sdk/player.ts";
 import { systemClock } from "../../src/sdk/system-clock.ts";
 import { ahead, grow, nearestIn, type Point } from "../../src/world/geometry.ts";
 import { type Random, seededRandom } from "../../src/world/random.ts";
 import { type Books, OutcomeLog, StampCard } from "./books.ts";
+import { BotNetwork } from "./bot-network.ts";
 
 const MEAN_PAUSE_MS = 6000;
 const GOAL_RANGE_M = 30;
+const SIGHTED_ONE_IN = 20;
+const JOIN_ATTEMPTS = 3;
 const SHARE = { keys: 0.1, stamp: 0.5, give: 0.05 };
-
-/** The SDK passes on only a request's first outcome, so a second has to be looked for underneath it. */
-class TappedNetwork extends ColyseusNetwork {
-  outcomes: OutcomeLog | undefined;
-
-  override async enter(seat: SeatReservation): Promise<Link> {
-    const link = await super.enter(seat);
-    const listen = link.listen.bind(link);
-    link.listen = (listener) =>
-      listen({
-        ...listener,
-        message: (type, message) => {
-          if (type === "outcome") this.outcomes?.note(message as ServerMessages["outcome"]);
-          listener.message(type, message);
-        },
-      });
-    return link;
-  }
-}
 
 /** A player on the real SDK, who runs about, collects stamps and gives coins away. */
 export class Bot {
@@ -66,12 +47,17 @@ export class Bot {
   static async join(url: string, index: number, books: Books): Promise<Bot> {
     const server = new URL(url);
     const { token, ...identity } = await logIn(server, { name: `Bot ${index}` });
-    const joining = { token, protocol: PROTOCOL_VERSION };
-    const network = new TappedNetwork(server, joining, systemClock);
-    network.outcomes = new OutcomeLog(books);
-    const me = new Player({ network, clock: systemClock, identity, token, prediction: false, rejoinMs: 30_000 });
-    await me.ready;
-    return new Bot(me, books, seededRandom(index + 1));
+    const isBlind = index % SIGHTED_ONE_IN > 0;
+    const network = new BotNetwork(server, { token, outcomes: new OutcomeLog(books), isBlind });
+    for (let attempt = 1; ; attempt++) {
+      const me = new Player({ network, clock: systemClock, identity, token, prediction: false, rejoinMs: 30_000 });
+      try {
+        await me.ready;
+        return new Bot(me, books, seededRandom(index + 1));
+      } catch (cause) {
+        if (attempt === JOIN_ATTEMPTS) throw new Error("A bot cannot join. Is the machine too busy?", { cause });
+      }
+    }
   }
 
   async play(others: readonly Bot[]): Promise<void> {
