@@ -1,15 +1,23 @@
 import { type Client, matchMaker, Room, type RoomException } from "@colyseus/core";
 import { type ClientMessages, Close } from "../protocol/messages.ts";
 import { RegionState } from "../protocol/state.ts";
+import { systemClock } from "../sdk/system-clock.ts";
 import type { Tract } from "../world/tracts.ts";
+import { keepBeat } from "./beat.ts";
 import type { Admission } from "./calls.ts";
 import { dropOnBadFrame } from "./frame-guard.ts";
 import { FrameWriter } from "./frame-writer.ts";
+import { pingOnlyIfQuiet } from "./heartbeat.ts";
 import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Region } from "./region.ts";
 import type { Shell } from "./room-context.ts";
 import type { Peer, Session } from "./sessions.ts";
 import { StateFeed } from "./state-feed.ts";
+
+/** How often Colyseus's own clock, which only the monitor reads, is moved on. */
+const ROOM_CLOCK_MS = 1000;
+
+let roomsStarted = 0;
 
 export interface RegionRoomOptions {
   readonly tickMs: number;
@@ -55,6 +63,7 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
   private region!: Region;
   private options!: RegionRoomOptions;
   private feed!: StateFeed;
+  private stopTicking: (() => void) | undefined;
 
   run(region: Region, options: RegionRoomOptions): void {
     this.options = options;
@@ -66,13 +75,15 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     (this as unknown as Internals).sendFullState = ({ userData }: Guest) => userData && this.feed.add(userData.writer);
     for (const type of Object.keys(MESSAGE_SHAPES)) this.accept(type as keyof ClientMessages);
     // In this order: without a timestep, a null patch rate starts a 60 Hz timer.
-    this.setTimestep(() => this.tick(), options.tickMs);
+    this.setTimestep(() => {}, ROOM_CLOCK_MS);
     this.patchRate = null;
+    this.stopTicking = keepBeat(systemClock, options.tickMs, roomsStarted++, () => this.tick());
   }
 
   /** Colyseus would wait out every seat that was reserved and never taken, and has no way to call one off. */
   end(code: number): Promise<void> {
     const { _reservedSeats: seats, _reservedSeatTimeouts: timers } = this as unknown as Internals;
+    this.stopTicking?.();
     for (const [sessionId, timer] of Object.entries(timers)) {
       clearTimeout(timer);
       delete seats[sessionId];
@@ -83,6 +94,7 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
   override onJoin(client: Guest, admission: Admission): void {
     const writer = new FrameWriter(client);
     dropOnBadFrame(client, Close.misbehaved);
+    pingOnlyIfQuiet(client);
     const peer: Peer = { send: (type, message) => client.send(type, message), close: (code) => client.leave(code) };
     client.userData = { writer, session: this.region.join(admission, peer) };
   }
@@ -91,6 +103,10 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     if (!userData) return;
     this.feed.remove(userData.writer);
     this.region.leave(userData.session, code === Close.left);
+  }
+
+  override onDispose(): void {
+    this.stopTicking?.();
   }
 
   /** Without this, a handler that throws ends the process. */
@@ -112,7 +128,11 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
 
   private tick(): void {
     const startedAt = performance.now();
-    this.region.tick();
+    try {
+      this.region.tick();
+    } catch (error) {
+      this.options.onError(error);
+    }
     this.options.onTick(performance.now() - startedAt, this.region, this.roomId);
   }
 }
