@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, mkdtempDisposable, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { rounded } from "../routes/timing.ts";
+import { startPostgres, startRedis } from "../services.ts";
 import { chartOf } from "./chart.ts";
 import { type Run, run } from "./run.ts";
 import { SCENARIOS, type Scenario, type ScenarioName } from "./scenarios.ts";
@@ -21,6 +22,9 @@ export interface LoadOptions {
 export async function benchLoad(names: readonly string[], options: LoadOptions): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
   if (unknown) throw new Error(`There is no scenario named ${unknown}. Try ${Object.keys(SCENARIOS).join(", ")}.`);
+  // The servers run on their defaults, and never on a real game's services.
+  delete process.env.REDIS_URL;
+  delete process.env.DATABASE_URL;
   const all: Run[] = [];
   const verdicts: Record<string, { holds: boolean; measured: string }> = {};
   for (const name of names as ScenarioName[]) {
@@ -54,12 +58,13 @@ async function play(name: ScenarioName, options: LoadOptions): Promise<Run[]> {
   });
 
   const runs: Run[] = [];
-  const { redisUrl, databaseUrl } = takeServices();
   if (name === "cluster") {
-    if (!redisUrl || !databaseUrl)
-      throw new Error("The cluster scenario needs REDIS_URL and DATABASE_URL, on this machine.");
+    await using cleanup = new AsyncDisposableStack();
+    const redis = cleanup.adopt(await startRedis(), ({ stop }) => stop());
+    const postgres = cleanup.adopt(await startPostgres(), ({ stop }) => stop());
     for (const processes of [1, 2, 4]) {
-      const job = await jobWith({ redisUrl, databaseUrl, spreadAbove: Math.ceil(scenario.players / processes) });
+      // The worst case: rooms are dealt out in turn, so most neighbours are in another process.
+      const job = await jobWith({ redisUrl: redis.url, databaseUrl: await postgres.newDatabase(), spreadAbove: 0 });
       runs.push(await run(`${processes} on Redis`, job, { processes, profile }));
     }
     return runs;
@@ -69,18 +74,6 @@ async function play(name: ScenarioName, options: LoadOptions): Promise<Run[]> {
     runs.push(await run(`town, stock at ${stockPatchMs} ms`, await jobWith({ stockPatchMs })));
   }
   return runs;
-}
-
-let services: Pick<ServerJob, "redisUrl" | "databaseUrl"> | undefined;
-
-/** Takes them out of the environment, so that the other scenarios' servers run on their defaults. */
-function takeServices(): NonNullable<typeof services> {
-  const local = (url: string | undefined): string | undefined =>
-    /^(localhost|127\.[\d.]+|\[::1\])$/.test(URL.parse(url ?? "")?.hostname ?? "") ? url : undefined;
-  services ??= { redisUrl: local(process.env.REDIS_URL), databaseUrl: local(process.env.DATABASE_URL) };
-  delete process.env.REDIS_URL;
-  delete process.env.DATABASE_URL;
-  return services;
 }
 
 const rowOf = (each: Run): Record<string, number | undefined> => ({

@@ -51,7 +51,7 @@ export const SCENARIOS = {
     seconds: 25,
   },
   cluster: {
-    description: "the town on 1, 2 and 4 processes; needs REDIS_URL and DATABASE_URL",
+    description: "the town on 1, 2 and 4 processes, with a Redis and a PostgreSQL of its own",
     sideM: 512,
     players: 1280,
     seconds: 20,

@@ -59,8 +59,8 @@ export class Post {
   private readonly waiting = new Map<number, { process: string; settle: (answer: Answer<unknown>) => void }>();
   private readonly writers = new Set<() => void>();
   private gathering: { until: number; cancel: () => void } | undefined;
-  /** Between this process's own rooms. */
-  private readonly inHouse: Envelope[] = [];
+  /** By process. What is sent in one go travels as one message. */
+  private readonly outgoing = new Map<string, Envelope[]>();
   private lastNumber = 0;
   private unsubscribe: (() => void) | undefined;
 
@@ -70,10 +70,13 @@ export class Post {
 
   async open(): Promise<void> {
     const { bus, membership } = this.options;
-    this.unsubscribe = await bus.subscribe(channelOf(membership.id), (envelope) => this.receive(envelope as Envelope));
+    this.unsubscribe = await bus.subscribe(channelOf(membership.id), (envelopes) =>
+      this.receiveAll(envelopes as Envelope[]),
+    );
   }
 
   close(): void {
+    this.dispatch();
     this.unsubscribe?.();
     this.gathering?.cancel();
     for (const { settle } of this.waiting.values()) settle({ status: "silent" });
@@ -103,7 +106,7 @@ export class Post {
     this.gathering = { until, cancel: clock.at(until, () => membership.whenHeld(() => this.collect())) };
   }
 
-  /** Has all letters written now, and delivers those to this process's rooms. */
+  /** Has all letters written now, and sends them. This process's rooms have theirs when it returns. */
   collect(): void {
     this.gathering?.cancel();
     this.gathering = undefined;
@@ -111,7 +114,7 @@ export class Post {
       this.writers.delete(write);
       write();
     }
-    this.deliverInHouse();
+    this.dispatch();
   }
 
   /** Never rejects. */
@@ -150,16 +153,26 @@ export class Post {
     });
   }
 
+  /** Never from within the sender's own call, in this process either. */
   private send(process: string, envelope: Envelope): void {
-    const { bus, membership } = this.options;
-    if (process !== membership.id) bus.publish(channelOf(process), envelope);
-    // Never from within the sender's own call, just as between processes.
-    else if (this.inHouse.push(envelope) === 1) queueMicrotask(this.deliverInHouse);
+    const { outgoing } = this;
+    if (outgoing.size === 0) queueMicrotask(this.dispatch);
+    if (!outgoing.get(process)?.push(envelope)) outgoing.set(process, [envelope]);
   }
 
-  private readonly deliverInHouse = (): void => {
-    for (const envelope of this.inHouse.splice(0)) this.receive(envelope);
+  private readonly dispatch = (): void => {
+    const { bus, membership } = this.options;
+    const bundles = [...this.outgoing];
+    this.outgoing.clear();
+    for (const [process, envelopes] of bundles) {
+      if (process === membership.id) this.receiveAll(envelopes);
+      else bus.publish(channelOf(process), envelopes);
+    }
   };
+
+  private receiveAll(envelopes: readonly Envelope[]): void {
+    for (const envelope of envelopes) this.receive(envelope);
+  }
 
   private receive(envelope: Envelope): void {
     const { membership, deliver } = this.options;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { keepBeat } from "../../src/rooms/beat.ts";
 import { FakeClock } from "../../sim/cluster/fake-clock.ts";
+import { keepBeat } from "../../src/rooms/beat.ts";
 
 describe("rooms' ticks", () => {
   it("are spread over the period, and are so again after a stall has made them all late", () => {
