@@ -8,9 +8,10 @@ export type SqliteUse = "serve" | "read" | "archive";
 /** SQLite on the calling thread. A server uses it through {@link SqliteThread}, so that no tick waits for a disk. */
 export class Sqlite implements Database {
   private readonly db: DatabaseSync;
-  /** Preparing a statement costs more than running most. Batches come in many sizes, hence the bound. */
+  /** Bounded by the length of the SQL, since a batch of saves has its own for each number of rows. */
   private readonly prepared = new LRUCache<string, StatementSync>({
-    max: 64,
+    maxSize: 100_000,
+    sizeCalculation: (_, sql) => sql.length,
     // SQLite's way to number a parameter is ?1.
     memoMethod: (sql) => this.db.prepare(sql.replaceAll("$", "?")),
   });
@@ -24,14 +25,15 @@ export class Sqlite implements Database {
     return this.run({ sql, values }) as Row[];
   }
 
+  /** Gives what each query would by itself, but waits for the disk only once if none of them fails. */
+  async queryAll(statements: readonly Statement[]): Promise<PromiseSettledResult<unknown[]>[]> {
+    const writes = statements.filter(({ sql }) => !sql.startsWith("SELECT")).length;
+    const together = writes > 1 ? await this.transact(statements).catch(() => undefined) : undefined;
+    return Promise.allSettled(together ?? statements.map(({ sql, values }) => this.query(sql, values)));
+  }
+
   async exclusively(statements: readonly Statement[]): Promise<void> {
-    this.db.exec("BEGIN IMMEDIATE");
-    try {
-      for (const statement of statements) this.run(statement);
-      this.db.exec("COMMIT");
-    } finally {
-      if (this.db.isTransaction) this.db.exec("ROLLBACK");
-    }
+    await this.transact(statements);
   }
 
   async time(): Promise<number> {
@@ -40,6 +42,17 @@ export class Sqlite implements Database {
 
   async close(): Promise<void> {
     this.db.close();
+  }
+
+  private async transact(statements: readonly Statement[]): Promise<unknown[][]> {
+    this.db.exec("BEGIN IMMEDIATE");
+    try {
+      const results = statements.map((statement) => this.run(statement));
+      this.db.exec("COMMIT");
+      return results;
+    } finally {
+      if (this.db.isTransaction) this.db.exec("ROLLBACK");
+    }
   }
 
   private run({ sql, values = [] }: Statement): unknown[] {
