@@ -18,6 +18,7 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     "CREATE INDEX edits_by_saved_at ON edits (saved_at)",
   ],
   ["ALTER TABLE rooms ADD COLUMN opening INTEGER"],
+  ["ALTER TABLE characters ADD COLUMN save_number BIGINT NOT NULL DEFAULT 0"],
 ];
 
 export const MIGRATIONS_TABLE = "migrations (version INTEGER PRIMARY KEY)";

@@ -38,6 +38,7 @@ export interface CharacterSave {
  */
 export class Store {
   private readonly db: Database;
+  private lastSave = 0;
 
   constructor(database: Database) {
     this.db = database;
@@ -57,9 +58,10 @@ export class Store {
     ]);
   }
 
-  /** False if the process has been declared dead. */
+  /** False if the process has been declared dead. A renewal that was given up on can land late, and must not shorten the lease. */
   renewLease(id: string, leaseUntil: number, players: number): Promise<boolean> {
-    return this.changes("UPDATE processes SET lease_until = $2, players = $3 WHERE id = $1", [id, leaseUntil, players]);
+    const sql = `UPDATE processes SET lease_until = ${later("lease_until", "$2")}, players = $3 WHERE id = $1`;
+    return this.changes(sql, [id, leaseUntil, players]);
   }
 
   async removeProcess(id: string): Promise<void> {
@@ -130,7 +132,8 @@ export class Store {
   }
 
   async revokeTokens(id: string, now: number): Promise<void> {
-    const sql = "INSERT INTO access (id, revoked_at) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET revoked_at = $2";
+    const sql = `INSERT INTO access (id, revoked_at) VALUES ($1, $2)
+       ON CONFLICT (id) DO UPDATE SET revoked_at = ${later("access.revoked_at", "excluded.revoked_at")}`;
     await this.db.query(sql, [id, now]);
   }
 
@@ -164,7 +167,8 @@ export class Store {
   /** Starts the epoch after `epoch`. Of all who try to, exactly one gets true. */
   takeCharacter({ id, epoch, owner, record }: CharacterSave & { readonly owner: Owner }): Promise<boolean> {
     return this.changes(
-      "UPDATE characters SET epoch = epoch + 1, process = $3, room = $4, record = $5 WHERE id = $1 AND epoch = $2",
+      `UPDATE characters SET epoch = epoch + 1, process = $3, room = $4, record = $5, save_number = 0
+       WHERE id = $1 AND epoch = $2`,
       [id, epoch, owner.process, owner.room, JSON.stringify(record)],
     );
   }
@@ -175,20 +179,25 @@ export class Store {
     return row?.epoch === epoch + 1 && isSameOwner(row.owner, owner);
   }
 
-  /** One statement for the lot. Gives the ids of those saved; the others' epochs are over. */
+  /**
+   * One statement for the lot. Gives the ids of those saved; the others' epochs are over. Saves are numbered, since one
+   * that was given up on can land after a later one of the same epoch.
+   */
   async saveCharacters(saves: readonly CharacterSave[]): Promise<Set<string>> {
+    const number = ++this.lastSave;
     const rows = saves.map(({ id, epoch, owner, record }) => [
       id,
       epoch,
       owner?.process ?? null,
       owner?.room ?? null,
       JSON.stringify(record),
+      number,
     ]);
     const saved = await this.db.query<{ id: string }>(
-      `INSERT INTO characters (id, epoch, process, room, record) VALUES ${placeholders(rows)}
+      `INSERT INTO characters (id, epoch, process, room, record, save_number) VALUES ${placeholders(rows)}
        ON CONFLICT (id) DO UPDATE SET record = excluded.record, process = excluded.process, room = excluded.room,
-         epoch = characters.epoch + CASE WHEN excluded.process IS NULL THEN 1 ELSE 0 END
-       WHERE characters.epoch = excluded.epoch RETURNING id`,
+         save_number = excluded.save_number, epoch = characters.epoch + CASE WHEN excluded.process IS NULL THEN 1 ELSE 0 END
+       WHERE characters.epoch = excluded.epoch AND characters.save_number <= excluded.save_number RETURNING id`,
       rows.flat(),
     );
     return new Set(saved.map(({ id }) => id));
@@ -234,6 +243,9 @@ export class Store {
     return (await this.db.query(`${sql} RETURNING 1`, values)).length > 0;
   }
 }
+
+/** SQLite calls this `max`, and PostgreSQL `greatest`. */
+const later = (a: string, b: string): string => `CASE WHEN ${a} > ${b} THEN ${a} ELSE ${b} END`;
 
 export const placeholders = (rows: readonly (readonly Value[])[]): string =>
   rows.map((row, index) => `(${row.map((_, column) => `$${index * row.length + column + 1}`).join(", ")})`).join(", ");

@@ -53,6 +53,16 @@ export function storeContract(newDatabase) {
     assert.equal(JSON.stringify(await store.processes()), '[{"id":"a","players":3,"build":"build"}]');
   });
 
+  it("lets no query that lands late shorten a lease or undo a revocation", async () => {
+    for (const time of [NOW + 5000, NOW + 1000]) {
+      assert.equal(await store.renewLease("a", time, 0), true);
+      await store.revokeTokens("ada", time);
+    }
+    await store.removeExpiredProcesses(NOW + 2000);
+    assert.equal(await store.renewLease("a", NOW + 6000, 0), true);
+    assert.equal((await store.access("ada")).revokedAt, NOW + 5000);
+  });
+
   it("gives a room to one claimant, and to another only when that one is dead or lets go", async () => {
     const claim = () => Promise.all(stores.map((each, index) => each.claimRoom("town/0,0", "aba"[index])));
     const [owner, ...others] = await claim();
@@ -87,6 +97,19 @@ export function storeContract(newDatabase) {
     assert.deepEqual(await store.character("ada"), { epoch: 2, owner: IN_B, record: record(2) });
     assert.deepEqual([await save(2, undefined, 4), await save(2, IN_B, 5)], [true, false]);
     assert.deepEqual(await store.character("ada"), { epoch: 3, owner: undefined, record: record(4) });
+  });
+
+  it("lets no save that lands late undo a later one, and takes the first save of the next owner", async () => {
+    const saveOf = (epoch, owner, x) => ({ id: "ada", epoch, owner, record: record(x) });
+    const held = [];
+    const slow = new Store({
+      query: (...query) => new Promise((resolve) => held.push(() => resolve(databases[0].query(...query)))),
+    });
+    const saves = [1, 2].map((x) => slow.saveCharacters([saveOf(0, IN_A, x)]));
+    for (const index of [1, 0]) await Promise.all([held[index](), saves[index]]);
+    assert.equal((await store.character("ada")).record.x, 2);
+    await store.takeCharacter(saveOf(0, IN_B, 3));
+    assert.equal((await store.saveCharacters([saveOf(1, IN_B, 4)])).size, 1);
   });
 
   it("saves a full batch, whose characters have no owner once their process is dead", async () => {
