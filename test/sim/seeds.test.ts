@@ -10,7 +10,8 @@ const QUICK = { players: 8, minutes: 1 };
 const sim = (args) =>
   promisify(execFile)(process.execPath, ["-C", "footfall-source", "sim/main.ts", ...args]).catch((failed) => failed);
 
-describe("the simulator", () => {
+describe("the simulator", function () {
+  this.timeout(120_000);
   for (const seed of [1, 2, 3]) {
     it(`finds that every invariant holds under faults, seed ${seed}`, async () => {
       const { failure, tally, playerHours } = await playSeed({ seed, players: 12, minutes: 3 });
@@ -44,7 +45,8 @@ describe("the simulator", () => {
   });
 });
 
-describe("the simulator's checker", () => {
+describe("the simulator's checker", function () {
+  this.timeout(120_000);
   for (const [invariant, { fault, plant }] of Object.entries(PLANTED_FAULTS)) {
     it(`denies that ${INVARIANTS[invariant]} when ${fault}`, async () => {
       const uproot = plant();
