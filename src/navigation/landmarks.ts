@@ -63,11 +63,14 @@ export class Landmarks {
       });
     }
     // Each landmark is the cell farthest from those before it.
-    const nearest = costsFrom(indexOf(area, seed.x, seed.z), this.open, area.width);
+    const nearest = new Int32Array(this.open.length);
+    // One array for all: a worker that then idles would keep every discarded one.
+    const costs = new Int32Array(this.open.length);
+    measureFrom(indexOf(area, seed.x, seed.z), this.open, area.width, nearest);
     // No two cells are farther apart than twice the farthest from the seed.
     this.scale = Math.floor((2 * nearest[farthest(nearest)]) / UNKNOWN) + 1;
     for (let landmark = 0; landmark < count; landmark++) {
-      const costs = costsFrom(farthest(nearest), this.open, area.width);
+      measureFrom(farthest(nearest), this.open, area.width, costs);
       for (let cell = 0; cell < costs.length; cell++) {
         table[cell * count + landmark] = costs[cell] === UNREACHED ? UNKNOWN : costs[cell] / this.scale;
         nearest[cell] = landmark === 0 ? costs[cell] : Math.min(nearest[cell], costs[cell]);
@@ -128,8 +131,8 @@ function farthest(costs: Int32Array): number {
 }
 
 /** Dijkstra's search in bands one straight step wide: no cell can improve another in its own band. */
-function costsFrom(source: number, open: Uint8Array, width: number): Int32Array {
-  const costs = new Int32Array(open.length).fill(UNREACHED);
+function measureFrom(source: number, open: Uint8Array, width: number, costs: Int32Array): void {
+  costs.fill(UNREACHED);
   const bands: number[][] = [[source], [], []];
   const offer = (cell: number, cost: number): void => {
     if (cost >= costs[cell]) return;
@@ -152,5 +155,4 @@ function costsFrom(source: number, open: Uint8Array, width: number): Int32Array 
     }
     bands[band % 3] = [];
   }
-  return costs;
 }
