@@ -73,8 +73,9 @@ export class Area {
   attach(character: Character): void {
     this.movers.characters.set(character.id, character);
     character.isPlanClear = false;
-    this.movers.advance(character, this.movers.now());
+    // First, or halting at a wall that it is already in would shove it out without a jump.
     this.freeFromWalls(character);
+    this.movers.advance(character, this.movers.now());
     if (character.seat !== undefined && this.movers.sitterOf(character.seat, character))
       standUp(this.movers, character, this.movers.now());
     this.requests.resume(character);

@@ -80,3 +80,19 @@ describe("processes whose clocks differ", () => {
     assert.equal(takerIsBehind.size, 2);
   });
 });
+
+describe("a wall that is put up against someone who is between two rooms", () => {
+  it("moves the body clear by a jump, which no client will blend", async () => {
+    const sim = await play({}, { processes: 1 });
+    const me = await sim.join("me", { at: { x: -3, z: -59.9, surface: 0 } });
+    sim.faults.storeDelayMs = 100;
+    const walk = me.moveTo({ x: 30, z: -60.2 });
+    const [{ resident }] = sim.ownersOf("me");
+    const { jumps } = resident;
+    await untilBetweenRooms(sim, "me");
+    sim.processes[0].worlds[0].setBlocked(rect(0, -61, 20, 1), true);
+    assert.equal(await endOf(sim, walk), "blocked");
+    assert.ok(sim.truePose("me").z > -59.7);
+    assert.equal(sim.ownersOf("me")[0].resident.jumps, jumps + 1);
+  });
+});
