@@ -1,6 +1,7 @@
 import type { World } from "../../src/maps/world.ts";
 import { type Pose, poseAt } from "../../src/movement/plan.ts";
 import type { GameApi } from "../../src/rooms/game/definition.ts";
+import { sleep } from "../../src/rooms/membership.ts";
 import type { Region } from "../../src/rooms/region.ts";
 import type { Resident } from "../../src/rooms/resident.ts";
 import { Player } from "../../src/sdk/player.ts";
@@ -14,6 +15,7 @@ import { copyOf, SimulatedProcess } from "./simulated-process.ts";
 
 /** Until their next renewal, the first processes do not know of the last. */
 const INTRODUCTIONS_MS = 1100;
+const RESTART_MS = 200;
 
 export interface JoinOptions {
   readonly at?: Spot;
@@ -88,10 +90,15 @@ export class Simulation extends Cluster {
   }
 
   /** As a supervisor would: again and again, for as long as a failing store spoils the start. */
-  replaceProcess(): Promise<SimulatedProcess> {
-    return this.startProcess().catch((error) =>
-      error instanceof InjectedFault ? this.replaceProcess() : Promise.reject(error),
-    );
+  async replaceProcess(): Promise<SimulatedProcess> {
+    for (;;) {
+      try {
+        return await this.startProcess();
+      } catch (error) {
+        if (!(error instanceof InjectedFault)) throw error;
+        await sleep(this.clock, RESTART_MS);
+      }
+    }
   }
 
   /** Starts joining, without running the clock. The character's id is its name, so the same name is a second login. */

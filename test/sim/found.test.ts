@@ -96,3 +96,14 @@ describe("a wall that is put up against someone who is between two rooms", () =>
     assert.equal(sim.ownersOf("me")[0].resident.jumps, jumps + 1);
   });
 });
+
+describe("a simulated supervisor", () => {
+  it("lets time pass between its tries while the store is away", async () => {
+    const sim = await play({}, { processes: 1 });
+    sim.faults.storeFailure = 1;
+    const replacement = sim.replaceProcess();
+    await sim.run(2000);
+    sim.faults.storeFailure = 0;
+    assert.ok((await sim.until(replacement)).isActing);
+  });
+});
