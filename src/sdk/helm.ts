@@ -52,6 +52,8 @@ export class Helm {
     let cancelRepeat: (() => void) | undefined;
     const keepAlive = (id: number): void => {
       cancelRepeat = this.clock.at(this.clock.now() + KEEP_ALIVE_MS, () => {
+        // A later login would take a direction that has ended for a new one.
+        if (!this.outbox.isOpen(id)) return;
         this.sender.repeat(id, steering);
         keepAlive(id);
       });

@@ -59,6 +59,11 @@ export class Outbox {
     return true;
   }
 
+  /** Whether a request has been sent and has had no outcome. */
+  isOpen(id: number): boolean {
+    return this.open.has(id);
+  }
+
   settle(id: number, result: MoveResult): void {
     this.open.get(id)?.(result);
     this.open.delete(id);

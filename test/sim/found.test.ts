@@ -107,3 +107,18 @@ describe("a simulated supervisor", () => {
     assert.ok((await sim.until(replacement)).isActing);
   });
 });
+
+describe("keys that were held when a frozen page lost its link", () => {
+  it("are not repeated, though the repeat falls due before the page has seen their outcome", async () => {
+    const sim = await play({}, { processes: 1 });
+    const me = await sim.join("me");
+    const link = sim.linkOf(me);
+    const steering = me.steer({ heading: Math.PI });
+    await sim.run(500);
+    link.freeze(2000);
+    link.cut();
+    assert.equal(await endOf(sim, steering), "disconnected");
+    assert.equal(await endOf(sim, me.moveTo(at(10, -20))), "arrived");
+    assert.equal(link.sent.filter(({ type }) => type === "steer").length, 1);
+  });
+});
