@@ -76,7 +76,10 @@ export class Bot {
 
   async stop(): Promise<void> {
     this.isPlaying = false;
-    this.stoppedAt = (await this.track(this.me.stop())).pose;
+    const { outcome, pose } = await this.track(this.me.stop());
+    // One that went down with its connection tells only where the client thought the character was.
+    if (outcome === "disconnected" && this.me.isInGame) return this.stop();
+    this.stoppedAt = pose;
   }
 
   private async stamp(): Promise<void> {
