@@ -1,7 +1,7 @@
 import type { DisconnectReason, Level, MoveResult, Outcome } from "footfall/client";
 import type { Target } from "../input/picking.ts";
 
-export const DISCONNECTIONS: Record<DisconnectReason | "outdated", string> = {
+export const DISCONNECTIONS: Record<DisconnectReason, string> = {
   left: "You have left the game.",
   replaced: "Your character is now being played in another tab or window.",
   shutdown: "The server has shut down.",

@@ -30,8 +30,7 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   const server = new URL(url.replace(/^ws/, "http"));
   if (!server.pathname.endsWith("/")) server.pathname += "/";
   const { token, ...identity } = await logIn(server, options);
-  const joining = { token, progress, protocol: PROTOCOL_VERSION };
-  const network = new ColyseusNetwork(server, joining, systemClock);
+  const network = new ColyseusNetwork(server, { token, progress, protocol: PROTOCOL_VERSION }, systemClock);
   const player = new Player({ network, clock: systemClock, identity, token, prediction, rejoinMs });
   if (options.onQueue) player.on("queued", options.onQueue);
   const giveUp = (): unknown => player.leave();
