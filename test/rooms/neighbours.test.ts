@@ -51,6 +51,17 @@ inOneProcessAndTwo("sight across borders", (start) => {
     assert.deepEqual([me.room.key, seenBy(me, "far").length], [NORTH_WEST, 1]);
   });
 
+  it("shows a galloping rider by the time that it is 32 m from someone past the border", async () => {
+    const sim = await start(borderland({ things: [horse(at(75, -60), Math.PI)] }));
+    const me = await sim.join("me", { at: at(-2, -60) });
+    const rider = await sim.join("rider", { at: at(76, -60) });
+    await sim.until(Promise.all([me.moveTo(at(3, -60)), rider.interact("horse")]));
+    assert.equal(seenBy(me, "rider").length, 0);
+    void rider.moveTo(at(10, -60), { sprint: true });
+    while (distance(sim.truePose("rider"), me.pose()) > 32) await sim.run(10);
+    assert.deepEqual([me.room.key, seenBy(me, "rider").length], [NORTH_WEST, 1]);
+  });
+
   it("keeps showing someone whose handover is slow, to watchers in all four rooms", async () => {
     const sim = await start();
     const runner = await sim.join("runner", { at: at(-3, -12) });

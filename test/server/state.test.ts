@@ -25,6 +25,19 @@ describe("the room's state", () => {
     assert.deepEqual(seen, seen.toSorted());
   });
 
+  it("is the same for a newcomer, who gets a recent copy and the patches since, as for everyone", async () => {
+    const server = await serve({ tickMs: 20 });
+    const walkers = await Promise.all(Array.from({ length: 20 }, (_, index) => join(server, `Walker ${index}`)));
+    const clients = [];
+    for (const [index, walker] of walkers.slice(0, 8).entries()) {
+      await walker.moveTo({ x: 2.6 + index / 50, z: 2.5 });
+      clients.push(await joinStock(server));
+    }
+    await walkers[0].leave();
+    await until(() => clients.every(({ room }) => room.state.characters.size === 27));
+    for (const { room } of clients) assert.deepEqual(room.state.toJSON(), clients[0].room.state.toJSON());
+  });
+
   it("holds no token", async () => {
     const server = await serve();
     const [me, stock] = [await join(server), await joinStock(server)];
