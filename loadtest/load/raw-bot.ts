@@ -108,6 +108,7 @@ export class RawBot {
       if (link !== this.owner) return;
       this.isIn = false;
       this.tally.count(code === Close.shutdown ? "shutdown" : "dropped");
+      this.tally.count(`closed with ${code}`);
     });
   }
 

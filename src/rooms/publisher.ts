@@ -16,6 +16,8 @@ const SHOWN_PLAN_MS = 6000;
 /** How much of a plan others see beyond the next refresh, so that a late patch does not halt anyone on screen. */
 const SPARE_PLAN_MS = 2000;
 
+const OFTEN_CHANGED: ReadonlySet<string> = new Set(["x", "z", "heading", "time", "plan"]);
+
 type Motion = Pick<CharacterView, "x" | "y" | "z" | "floor" | "heading" | "time" | "plan">;
 
 /** Writes the room's state: seldom, since a plan says where a character will be. */
@@ -153,7 +155,13 @@ function bare({ start, segments }: Plan): Plan {
   return { start: { time, x, z, surface, floor, heading, speed: first ? first.startSpeed : 0 }, segments };
 }
 
-/** The schema's setters are slow even when nothing changes. */
+/** The schema's setters are slow even when nothing changes, and much slower when their name is in a variable. */
 function writeChanges<View extends CharacterView>(state: View, shown: View, view: View): void {
-  for (const name in view) if (view[name] !== shown[name]) state[name] = view[name];
+  const { x, z, heading, time, plan } = view;
+  state.x = x;
+  state.z = z;
+  state.heading = heading;
+  state.time = time;
+  state.plan = plan;
+  for (const name in view) if (view[name] !== shown[name] && !OFTEN_CHANGED.has(name)) state[name] = view[name];
 }

@@ -3,7 +3,7 @@ import type { RegionState } from "../protocol/state.ts";
 import { type FrameWriter, frameOf } from "./frame-writer.ts";
 
 /** The whole state is encoded afresh once the patches since the last time have come to this share of it. */
-const MAX_CATCH_UP = 0.15;
+const MAX_CATCH_UP = 0.25;
 
 /** All rooms encode into this, since framing copies from it at once. Pages that are never written cost no memory. */
 const SCRATCH = new Uint8Array(4 * 1024 * 1024);
