@@ -45,6 +45,11 @@ export class SimulatedLink implements Link {
         this.client.noteReceived(type, received);
         listener.message(type, received);
       }),
+    sendState: (message) =>
+      this.deliver(message as Buffer, (listener, bytes) => {
+        this.reader.read(bytes);
+        listener.state(this.state);
+      }),
     close: (code) => this.carry(this.down, () => this.end(code)),
   };
 
@@ -79,13 +84,6 @@ export class SimulatedLink implements Link {
     const bytes = writeMessage(message);
     this.client.noteSent(type, message);
     this.toServer(() => this.socket?.receive(type, readRequest(type, bytes)));
-  }
-
-  sendState(encoded: Buffer): void {
-    this.deliver(encoded, (listener, bytes) => {
-      this.reader.read(bytes);
-      listener.state(this.state);
-    });
   }
 
   async close(code: number): Promise<void> {

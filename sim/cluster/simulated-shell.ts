@@ -5,14 +5,14 @@ import type { Shell } from "../../src/rooms/room-context.ts";
 import type { Cluster } from "./cluster.ts";
 import type { SimulatedLink, Socket } from "./simulated-link.ts";
 import type { SimulatedProcess } from "./simulated-process.ts";
-import { StateWriter } from "./wire.ts";
+import { packState } from "./wire.ts";
 
 /** Stands in for a Colyseus room: it carries a region's links, sends its patches and makes it tick. */
 export class SimulatedShell implements Shell {
   readonly region: Region;
+  readonly packState = packState;
   private readonly cluster: Cluster;
   private readonly process: SimulatedProcess;
-  private readonly writer: StateWriter;
   private readonly links = new Set<SimulatedLink>();
   private isOpen = true;
 
@@ -20,7 +20,6 @@ export class SimulatedShell implements Shell {
     this.cluster = cluster;
     this.process = process;
     this.region = createRegion(this);
-    this.writer = new StateWriter(this.region.state);
     this.tickLater();
   }
 
@@ -28,11 +27,6 @@ export class SimulatedShell implements Shell {
     const sessionId = `seat-${++this.cluster.counts.seats}`;
     this.cluster.seats.set(sessionId, { process: this.process, admit: (link) => this.admit(admission, link) });
     return { name: "region", roomId: this.region.tract.key, processId: "", sessionId };
-  }
-
-  sendPatch(): void {
-    const patch = this.writer.patch();
-    if (patch) for (const link of this.links) link.sendState(patch);
   }
 
   async close(code: number): Promise<void> {
@@ -45,7 +39,7 @@ export class SimulatedShell implements Shell {
     const { region } = this;
     const lists = [this.links, this.process.links];
     const session = region.join(admission, link.peer);
-    link.sendState(this.writer.whole());
+    region.feed.add(session);
     for (const list of lists) list.add(link);
     return {
       receive: (type, message) => region.receive(session, type, message),

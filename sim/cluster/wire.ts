@@ -1,11 +1,10 @@
 // All that the simulator knows of how messages and patches become bytes.
-import { Decoder, Encoder } from "@colyseus/schema";
+import { Decoder } from "@colyseus/schema";
 import { pack, unpack } from "msgpackr";
 import type { ClientMessages } from "../../src/protocol/messages.ts";
 import { RegionState } from "../../src/protocol/state.ts";
 import { MESSAGE_SHAPES } from "../../src/rooms/message-shapes.ts";
-
-Encoder.BUFFER_SIZE = Math.max(Encoder.BUFFER_SIZE, 256 * 1024);
+import type { Pack } from "../../src/rooms/state-feed.ts";
 
 export const writeMessage = (message: unknown): Buffer => Buffer.from(pack(message));
 
@@ -14,25 +13,7 @@ export const readMessage = <Message>(bytes: Buffer): Message => unpack(bytes);
 export const readRequest = <Type extends keyof ClientMessages>(type: Type, bytes: Buffer): ClientMessages[Type] =>
   MESSAGE_SHAPES[type].parse(unpack(bytes)) as ClientMessages[Type];
 
-export class StateWriter {
-  private readonly encoder: Encoder<RegionState>;
-
-  constructor(state: RegionState) {
-    this.encoder = new Encoder(state);
-  }
-
-  whole(): Buffer {
-    return Buffer.from(this.encoder.encodeAll());
-  }
-
-  /** What has changed since the last patch, if anything has. */
-  patch(): Buffer | undefined {
-    if (!this.encoder.hasChanges) return undefined;
-    const bytes = Buffer.from(this.encoder.encode());
-    this.encoder.discardChanges();
-    return bytes;
-  }
-}
+export const packState: Pack = (_, ops) => Buffer.concat(ops);
 
 export class StateReader {
   readonly state = new RegionState();

@@ -31,11 +31,11 @@ export type CharacterView = Data<CharacterState>;
 
 /** An edit to the world, as JSON. Edits are applied in the order of their versions. */
 export const EditState = schema({ edit: t.string(), version: t.uint32(), time: t.float64() }, "EditState");
-export type EditState = SchemaType<typeof EditState>;
+export type EditView = Data<SchemaType<typeof EditState>>;
 
 export const RegionState = schema(
   {
-    /** The room's own, and its neighbours' near the border. */
+    /** The room's own, and its neighbours' near those borders that the client's character is near. */
     characters: t.map(CharacterState),
     edits: t.map(EditState),
     /** The version of the newest edit. */

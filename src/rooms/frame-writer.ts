@@ -22,7 +22,7 @@ export class FrameWriter {
   private readonly socket: Socket;
   /** Negative on Windows. */
   private readonly descriptor: number;
-  private waiting: Buffer | undefined;
+  private waiting: Uint8Array | undefined;
 
   /** Takes over all that Colyseus sends to the client. */
   constructor(client: Client) {
@@ -32,7 +32,7 @@ export class FrameWriter {
     this.socket = webSocket._socket;
     this.descriptor = webSocket._socket._handle?.fd ?? -1;
     client.raw = (payload, _options, callback) => {
-      this.writeSoon(frameOf(payload));
+      this.write(frameOf([payload]));
       callback?.();
     };
     webSocket.close = (code, reason) => {
@@ -41,14 +41,9 @@ export class FrameWriter {
     };
   }
 
-  writeSoon(frames: Buffer): void {
+  write(frames: Uint8Array): void {
     if (!this.waiting && unflushed.push(this) === 1) process.nextTick(flushAll);
     this.waiting = this.waiting ? Buffer.concat([this.waiting, frames]) : frames;
-  }
-
-  writeNow(frames: Buffer): void {
-    this.waiting = this.waiting ? Buffer.concat([this.waiting, frames]) : frames;
-    this.flush();
   }
 
   flush(): void {
@@ -64,7 +59,7 @@ export class FrameWriter {
   }
 
   /** What a full or broken socket does not take is left to the stream, which knows what to do about either. */
-  private writeDirectly(bytes: Buffer): number {
+  private writeDirectly(bytes: Uint8Array): number {
     try {
       return this.descriptor < 0 ? 0 : writeSync(this.descriptor, bytes);
     } catch {
@@ -73,22 +68,23 @@ export class FrameWriter {
   }
 }
 
-function flushAll(): void {
+export function flushAll(): void {
   for (const writer of unflushed.splice(0)) writer.flush();
 }
 
-/**
- * RFC 6455, section 5.2. A server's frames are not masked. It is a copy: Colyseus hands out slices of a buffer that
- * the next patch overwrites, while a slow socket may still be holding them.
- */
-export function frameOf(payload: Uint8Array): Buffer {
-  const { length } = payload;
+/** RFC 6455, section 5.2. A server's frames are not masked. */
+export function frameOf(parts: readonly Uint8Array[]): Buffer {
+  const length = parts.reduce((sum, part) => sum + part.length, 0);
   const lengthBytes = length < 126 ? 0 : length < 65_536 ? 2 : 8;
   const frame = Buffer.allocUnsafe(2 + lengthBytes + length);
   frame[0] = FINAL_BINARY_FRAME;
   frame[1] = lengthBytes === 0 ? length : lengthBytes === 2 ? 126 : 127;
   if (lengthBytes === 2) frame.writeUInt16BE(length, 2);
   if (lengthBytes === 8) frame.writeBigUInt64BE(BigInt(length), 2);
-  frame.set(payload, 2 + lengthBytes);
+  let offset = 2 + lengthBytes;
+  for (const part of parts) {
+    frame.set(part, offset);
+    offset += part.length;
+  }
   return frame;
 }

@@ -1,9 +1,13 @@
 import { type Stance, stanceAt } from "../movement/plan.ts";
 import { decodePlan } from "../protocol/plan-codec.ts";
+import type { CharacterView } from "../protocol/state.ts";
+import { distanceToRect } from "../world/geometry.ts";
+import { HANDOVER_DEPTH_M } from "./border.ts";
 import type { MirrorNews } from "./calls.ts";
 import type { Publisher } from "./publisher.ts";
 import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
+import { EVERYONE, type Groups, groupOfNeighbour } from "./state-feed.ts";
 
 /** Everyone within this many metres is visible. */
 export const SIGHT_M = 32;
@@ -73,8 +77,16 @@ export class Mirrors {
       const shown = publisher.views.get(id);
       if (this.roster.residents.has(id) || view.epoch < (shown?.epoch ?? 0)) continue;
       this.keep(id, from, now + MIRROR_LIFE_MS);
-      if (view !== shown) publisher.show(id, view);
+      if (view !== shown) publisher.show(id, view, this.groupOf(view, from));
     }
+  }
+
+  /** Only those who are near a neighbour are sent its characters, unless one has strayed from it. */
+  private groupOf(view: CharacterView, from: string): Groups {
+    const { neighbours } = this.room;
+    const index = neighbours.findIndex(({ key }) => key === from);
+    const isAtHome = index >= 0 && distanceToRect(view, neighbours[index].area) <= HANDOVER_DEPTH_M;
+    return isAtHome ? groupOfNeighbour(index) : EVERYONE;
   }
 
   private keep(id: string, room: string, expiresAt: number): void {

@@ -4,38 +4,38 @@ import { type Plan, poseAt, segmentIndexAt } from "../movement/plan.ts";
 import { planSince, planUntil } from "../movement/plan-edits.ts";
 import { roundPoint } from "../movement/precision.ts";
 import { decodePlan, encodePlan } from "../protocol/plan-codec.ts";
-import { CharacterState, type CharacterView, EditState, RegionState } from "../protocol/state.ts";
+import type { CharacterView, EditView } from "../protocol/state.ts";
 import { type Edit, keyOf } from "../world/edits.ts";
 import { Agenda } from "./agenda.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
+import { EVERYONE, type Groups, type StateFeed } from "./state-feed.ts";
 
 /** Others see at least this much of a plan, and more if refreshes are further apart. */
 const SHOWN_PLAN_MS = 6000;
 /** How much of a plan others see beyond the next refresh, so that a late patch does not halt anyone on screen. */
 const SPARE_PLAN_MS = 2000;
 
-const OFTEN_CHANGED: ReadonlySet<string> = new Set(["x", "z", "heading", "time", "plan"]);
-
 type Motion = Pick<CharacterView, "x" | "y" | "z" | "floor" | "heading" | "time" | "plan">;
 
 /** Writes the room's state: seldom, since a plan says where a character will be. */
 export class Publisher extends EventEmitter<{ written: [resident: Resident] }> {
-  readonly state = new RegionState();
   /** What the state says of each character, as plain data. */
   readonly views = new Map<string, CharacterView>();
   readonly playerIds = new Set<string>();
   private readonly room: RoomContext;
   private readonly roster: Roster;
+  private readonly feed: StateFeed;
+  private readonly edits = new Map<string, EditView>();
   private readonly changed = new Set<Resident>();
   private readonly refreshes = new Agenda();
 
-  constructor(room: RoomContext, roster: Roster) {
+  constructor(room: RoomContext, roster: Roster, feed: StateFeed) {
     super();
     this.room = room;
     this.roster = roster;
-    this.state.version = 0;
+    this.feed = feed;
     const note = (character: Character): unknown => roster.owns(character) && this.changed.add(character);
     room.area.movers.on("planned", note).on("changed", note);
     roster.on("arrived", (resident) => this.write(resident, room.area.movers.now()));
@@ -45,28 +45,26 @@ export class Publisher extends EventEmitter<{ written: [resident: Resident] }> {
     });
   }
 
-  show(id: string, view: CharacterView): void {
-    const shown = this.views.get(id);
-    const state = shown && this.state.characters.get(id);
-    this.views.set(id, view);
-    if (state) {
-      writeChanges<CharacterView>(state, shown, view);
-    } else {
-      this.state.characters.set(id, new CharacterState(view));
-      if (view.isPlayer) this.playerIds.add(id);
-    }
+  show(id: string, view: CharacterView, group: Groups): void {
+    const { size } = this.views;
+    if (this.views.set(id, view).size > size && view.isPlayer) this.playerIds.add(id);
+    this.feed.set("characters", id, view, group);
   }
 
   hide(id: string): void {
     this.playerIds.delete(id);
-    if (this.views.delete(id)) this.state.characters.delete(id);
+    this.views.delete(id);
+    this.feed.delete("characters", id);
   }
 
   writeEdit(edit: Edit, time: number): void {
-    this.state.edits.set(
-      keyOf(edit),
-      new EditState({ edit: JSON.stringify(edit), version: ++this.state.version, time }),
-    );
+    const { feed } = this;
+    const key = keyOf(edit);
+    const view: EditView = { edit: JSON.stringify(edit), version: ++feed.version, time };
+    this.edits.set(key, view);
+    // A new entry, so that a client can listen for additions alone.
+    feed.delete("edits", key);
+    feed.set("edits", key, view, EVERYONE);
   }
 
   /** Writes whoever has changed or is due. Everyone must have been advanced to `now`. */
@@ -89,7 +87,11 @@ export class Publisher extends EventEmitter<{ written: [resident: Resident] }> {
       const plan = this.roster.residents.get(id)?.plan ?? decodePlan(view.plan, view);
       return [id, { ...view, ...this.motionOf(plan, now) }];
     });
-    return { ...this.state.toJSON(), characters: Object.fromEntries(characters) };
+    return {
+      characters: Object.fromEntries(characters),
+      edits: Object.fromEntries(this.edits),
+      version: this.feed.version,
+    };
   }
 
   /** A moving character is written again when its plan ends, when it changes floor, and before it is stale. */
@@ -133,7 +135,7 @@ export class Publisher extends EventEmitter<{ written: [resident: Resident] }> {
     };
     this.changed.delete(resident);
     this.refreshes.set(resident, this.refreshTime(resident, view));
-    this.show(resident.id, view);
+    this.show(resident.id, view, EVERYONE);
     this.emit("written", resident);
     return view;
   }
@@ -153,15 +155,4 @@ function bare({ start, segments }: Plan): Plan {
   const [first] = segments;
   const heading = first?.turn === 0 ? 0 : start.heading;
   return { start: { time, x, z, surface, floor, heading, speed: first ? first.startSpeed : 0 }, segments };
-}
-
-/** The schema's setters are slow even when nothing changes, and much slower when their name is in a variable. */
-function writeChanges<View extends CharacterView>(state: View, shown: View, view: View): void {
-  const { x, z, heading, time, plan } = view;
-  state.x = x;
-  state.z = z;
-  state.heading = heading;
-  state.time = time;
-  state.plan = plan;
-  for (const name in view) if (view[name] !== shown[name] && !OFTEN_CHANGED.has(name)) state[name] = view[name];
 }

@@ -1,4 +1,4 @@
-import { type Client, matchMaker, Room, type RoomException } from "@colyseus/core";
+import { type Client, matchMaker, Protocol, Room, type RoomException } from "@colyseus/core";
 import { type ClientMessages, Close } from "../protocol/messages.ts";
 import { RegionState } from "../protocol/state.ts";
 import { systemClock } from "../sdk/system-clock.ts";
@@ -6,16 +6,20 @@ import type { Tract } from "../world/tracts.ts";
 import { keepBeat } from "./beat.ts";
 import type { Admission } from "./calls.ts";
 import { dropOnBadFrame } from "./frame-guard.ts";
-import { FrameWriter } from "./frame-writer.ts";
+import { FrameWriter, flushAll, frameOf } from "./frame-writer.ts";
 import { pingOnlyIfQuiet } from "./heartbeat.ts";
 import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Region } from "./region.ts";
 import type { Shell } from "./room-context.ts";
-import type { Peer, Session } from "./sessions.ts";
-import { StateFeed } from "./state-feed.ts";
+import type { Session } from "./sessions.ts";
+import { ALL_GROUPS } from "./state-feed.ts";
 
 /** How often Colyseus's own clock, which only the monitor reads, is moved on. */
 const ROOM_CLOCK_MS = 1000;
+
+const STATE_CODES = { whole: Uint8Array.of(Protocol.ROOM_STATE), patch: Uint8Array.of(Protocol.ROOM_STATE_PATCH) };
+
+const MONITORED = Room.prototype as unknown as Pick<RegionRoom, "getRoomListData" | "getInspectData">;
 
 let roomsStarted = 0;
 
@@ -41,7 +45,7 @@ export async function openRoom(
       ...(await matchMaker.reserveSeatFor(listing, admission)),
       publicAddress: options.publicAddress,
     }),
-    sendPatch: () => room.broadcastPatch(),
+    packState: (kind, ops) => frameOf([STATE_CODES[kind], ...ops]),
     close: (code) => room.end(code),
   });
   room.run(region, options);
@@ -55,24 +59,21 @@ interface Internals {
   readonly _reservedSeatTimeouts: Record<string, NodeJS.Timeout>;
 }
 
-type Guest = Client<{ userData: { readonly session: Session; readonly writer: FrameWriter } }>;
+type Guest = Client<{ userData: Session }>;
 
 /** Joins a {@link Region} to Colyseus's sockets, state and timers. */
 export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
   override autoDispose = false;
   private region!: Region;
   private options!: RegionRoomOptions;
-  private feed!: StateFeed;
   private stopTicking: (() => void) | undefined;
 
   run(region: Region, options: RegionRoomOptions): void {
     this.options = options;
     this.region = region;
-    // Colyseus wants a state, and would give the real one a second encoder.
+    // Colyseus describes this to clients, and the region's feed fills their copies in.
     this.state = new RegionState();
-    this.feed = new StateFeed(region.state);
-    this.setSerializer(this.feed);
-    (this as unknown as Internals).sendFullState = ({ userData }: Guest) => userData && this.feed.add(userData.writer);
+    (this as unknown as Internals).sendFullState = ({ userData }: Guest) => userData && region.feed.add(userData);
     for (const type of Object.keys(MESSAGE_SHAPES)) this.accept(type as keyof ClientMessages);
     // In this order: without a timestep, a null patch rate starts a 60 Hz timer.
     this.setTimestep(() => {}, ROOM_CLOCK_MS);
@@ -95,14 +96,15 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     const writer = new FrameWriter(client);
     dropOnBadFrame(client, Close.misbehaved);
     pingOnlyIfQuiet(client);
-    const peer: Peer = { send: (type, message) => client.send(type, message), close: (code) => client.leave(code) };
-    client.userData = { writer, session: this.region.join(admission, peer) };
+    client.userData = this.region.join(admission, {
+      send: (type, message) => client.send(type, message),
+      sendState: (frame) => writer.write(frame),
+      close: (code) => client.leave(code),
+    });
   }
 
   override onLeave({ userData }: Guest, code?: number): void {
-    if (!userData) return;
-    this.feed.remove(userData.writer);
-    this.region.leave(userData.session, code === Close.left);
+    if (userData) this.region.leave(userData, code === Close.left);
   }
 
   override onDispose(): void {
@@ -114,15 +116,19 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     this.options.onError(error.cause ?? error);
   }
 
-  /** The monitor calls this on the room that it shows, and adds the base method when it is imported. */
+  // The monitor calls these two, and adds the base methods when it is imported.
+  async getRoomListData(): Promise<object> {
+    return { ...(await MONITORED.getRoomListData.call(this)), stateSize: this.region.feed.whole(ALL_GROUPS).length };
+  }
+
   async getInspectData(): Promise<object> {
-    const data = await (Room.prototype as unknown as Pick<RegionRoom, "getInspectData">).getInspectData.call(this);
-    return { ...data, state: this.region.snapshot() };
+    const stateSize = this.region.feed.whole(ALL_GROUPS).length;
+    return { ...(await MONITORED.getInspectData.call(this)), stateSize, state: this.region.snapshot() };
   }
 
   private accept<Type extends keyof ClientMessages>(type: Type): void {
     this.onMessage<unknown>(type, MESSAGE_SHAPES[type], ({ userData }: Guest, message) => {
-      if (userData) this.region.receive(userData.session, type, message as ClientMessages[Type]);
+      if (userData) this.region.receive(userData, type, message as ClientMessages[Type]);
     });
   }
 
@@ -130,6 +136,7 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     const startedAt = performance.now();
     try {
       this.region.tick();
+      flushAll();
     } catch (error) {
       this.options.onError(error);
     }

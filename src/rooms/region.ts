@@ -2,7 +2,6 @@ import { Area } from "../movement/area.ts";
 import { isInDoorway } from "../movement/doors.ts";
 import type { Territory } from "../movement/territory.ts";
 import type { ClientMessages } from "../protocol/messages.ts";
-import type { RegionState } from "../protocol/state.ts";
 import type { Edit } from "../world/edits.ts";
 import type { Change } from "../world/terrain.ts";
 import type { Door } from "../world/things.ts";
@@ -21,6 +20,7 @@ import type { Game, RoomContext, Services, Shell } from "./room-context.ts";
 import { Roster } from "./roster.ts";
 import { type Peer, type Request, type Session, Sessions } from "./sessions.ts";
 import { Sharing } from "./sharing.ts";
+import { StateFeed } from "./state-feed.ts";
 import { DOOR_ANSWER_MS, territoryOf } from "./territory.ts";
 import { keepTrails, noteRequest } from "./trail.ts";
 
@@ -34,6 +34,8 @@ export class Region {
   readonly tract: Tract;
   readonly roster: Roster;
   readonly area: Area;
+  /** The shell adds each session once its client can take the state. */
+  readonly feed: StateFeed;
   private readonly room: RoomContext;
   private readonly territory: Territory;
   private readonly sessions: Sessions;
@@ -115,12 +117,14 @@ export class Region {
     this.usedAt = room.clock.now();
     this.roster = new Roster(room).on("arrived", ({ id }) => services.queue.arrived(id));
     keepTrails(room, this.roster);
-    this.publisher = new Publisher(room, this.roster);
+    this.feed = new StateFeed(shell.packState);
+    this.publisher = new Publisher(room, this.roster, this.feed);
     this.mirrors = new Mirrors(room, this.roster, this.publisher);
-    this.sharing = new Sharing(room, this.roster, this.publisher);
+    this.sharing = new Sharing(room, this.roster, this.publisher).on("sightChanged", this.updateSight);
     const answers = new AnswerTimer(this.area.movers, room.clock, game.onAnswer);
     this.sessions = new Sessions(room, this.roster, {
       attached: (resident) => {
+        this.updateSight(resident);
         this.herald.welcome(resident);
         this.gameplay.greet(resident);
       },
@@ -146,10 +150,6 @@ export class Region {
     this.sharing.greet();
   }
 
-  get state(): RegionState {
-    return this.publisher.state;
-  }
-
   get players(): number {
     return this.roster.residents.values().reduce((count, { isPlayer }) => count + Number(isPlayer), 0);
   }
@@ -166,6 +166,7 @@ export class Region {
   }
 
   leave(session: Session, onPurpose: boolean): void {
+    this.feed.remove(session);
     this.room.membership.whenHeld(() => this.sessions.leave(session, onPurpose));
   }
 
@@ -192,7 +193,7 @@ export class Region {
     this.portals.tick(now);
     this.border.tick(now);
     this.invitations.tick(now);
-    this.room.shell.sendPatch();
+    this.feed.sendPatch();
   }
 
   /** The state with every pose as of this instant. */
@@ -236,6 +237,11 @@ export class Region {
     return true;
   };
 
+  private readonly updateSight = (resident: Resident): void => {
+    const session = this.sessions.of(resident);
+    if (session) session.sight = this.sharing.sightOf(resident);
+  };
+
   private isKnown(edit: Edit): boolean {
     const { surface, area } = edit.kind === "door" ? this.area.movers.terrain.door(edit.id) : edit;
     return this.territory.isNear(surface, area);
@@ -259,7 +265,7 @@ export class Region {
       this.earlyPatchAt = now;
       movers.advanceAll(now);
       this.publisher.publish(now);
-      this.room.shell.sendPatch();
+      this.feed.sendPatch();
     });
   };
 }

@@ -17,6 +17,7 @@ import type { Npcs } from "./game/npcs.ts";
 import type { LoginQueue } from "./login-queue.ts";
 import type { Membership } from "./membership.ts";
 import type { Post } from "./post.ts";
+import type { Pack } from "./state-feed.ts";
 
 /** What a game's rooms have in common, in every process. */
 export interface Game {
@@ -64,7 +65,7 @@ export interface Services {
 /** What a room has of whatever carries its sockets. */
 export interface Shell {
   reserveSeat(admission: Admission): Promise<SeatReservation>;
-  sendPatch(): void;
+  readonly packState: Pack;
   /** Closes every connection with this code. */
   close(code: number): Promise<void>;
 }

@@ -5,6 +5,7 @@ import type { Admission } from "./calls.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
+import { EVERYONE, type Groups } from "./state-feed.ts";
 
 /** A character waits this long, in place, for a player whose link has dropped. */
 const RESUME_WITHIN_MS = 30_000;
@@ -17,6 +18,8 @@ const INBOX_SIZE = 256;
 /** A player's connection, whatever carries it. */
 export interface Peer {
   send<Type extends keyof ServerMessages>(type: Type, message: ServerMessages[Type]): void;
+  /** What the room's shell has packed. */
+  sendState(message: Uint8Array): void;
   close(code: number): void;
 }
 
@@ -28,6 +31,8 @@ export interface Session {
   readonly id: string;
   readonly peer: Peer;
   login: number;
+  /** Which neighbours' characters it is sent. It outlasts the character's stay, so that nobody blinks at a crossing. */
+  sight: Groups;
   /** The latest requests that came while the room did not own the character. Ids tell which are still news. */
   readonly inbox: Request[];
   expiresAt: number;
@@ -96,7 +101,15 @@ export class Sessions {
 
   join(admission: Admission, peer: Peer): Session {
     const { room } = this;
-    const session: Session = { id: admission.id, peer, login: 0, inbox: [], expiresAt: 0, hasLeft: false };
+    const session: Session = {
+      id: admission.id,
+      peer,
+      login: 0,
+      sight: EVERYONE,
+      inbox: [],
+      expiresAt: 0,
+      hasLeft: false,
+    };
     this.keep(session);
     this.seats.delete(session.id);
     peer.send("room", room.game.atlas.infoOf(room.tract));

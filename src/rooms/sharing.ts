@@ -1,3 +1,4 @@
+import { EventEmitter } from "eventemitter3";
 import type { Character } from "../movement/character.ts";
 import { stanceAt } from "../movement/plan.ts";
 import type { CharacterView } from "../protocol/state.ts";
@@ -10,6 +11,7 @@ import type { Publisher } from "./publisher.ts";
 import type { Resident } from "./resident.ts";
 import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
+import { EVERYONE, type Groups, groupOfNeighbour } from "./state-feed.ts";
 
 /** A watcher may be past its own room's border. Any further, and it is connected to the next room too. */
 const SHARE_M = SIGHT_M + HANDOVER_DEPTH_M;
@@ -20,6 +22,7 @@ const LEAD_MS = 500;
 /** A neighbour, and what it is yet to be told. */
 interface Outlet {
   readonly tract: Tract;
+  readonly group: Groups;
   views: [id: string, view: CharacterView][];
   gone: MirrorNews["gone"][number][];
 }
@@ -32,8 +35,10 @@ interface Share {
 
 const NO_OUTLETS: readonly Outlet[] = [];
 
-/** Tells the neighbours of those of a room's own characters whom their players could see. */
-export class Sharing {
+const sightOver = (outlets: readonly Outlet[]): Groups => outlets.reduce((sight, { group }) => sight | group, EVERYONE);
+
+/** Follows which neighbours each of a room's own characters is near. Those are told of it, and it can see into them. */
+export class Sharing extends EventEmitter<{ sightChanged: [resident: Resident] }> {
   private readonly room: RoomContext;
   private readonly publisher: Publisher;
   private readonly outlets: readonly Outlet[];
@@ -44,9 +49,15 @@ export class Sharing {
   private resentAt = -Infinity;
 
   constructor(room: RoomContext, roster: Roster, publisher: Publisher) {
+    super();
     this.room = room;
     this.publisher = publisher;
-    this.outlets = room.neighbours.map((tract) => ({ tract, views: [], gone: [] }));
+    this.outlets = room.neighbours.map((tract, index) => ({
+      tract,
+      group: groupOfNeighbour(index),
+      views: [],
+      gone: [],
+    }));
     if (this.outlets.length === 0) return;
     const note = (character: Character): void => {
       if (!roster.owns(character)) return;
@@ -57,6 +68,10 @@ export class Sharing {
     publisher.on("written", (resident) => this.news.add(resident));
     roster.on("arrived", note);
     roster.on("left", (resident, walked) => this.withdraw(resident, walked ? HANDOVER_GRACE_MS : 0));
+  }
+
+  sightOf(resident: Resident): Groups {
+    return sightOver(this.shares.get(resident)?.outlets ?? NO_OUTLETS);
   }
 
   /** Asks the neighbours for their characters. */
@@ -112,11 +127,14 @@ export class Sharing {
     }
     this.reviews.set(resident, staysUntil(plan, now, leewayM));
     for (const outlet of were) if (!outlets.includes(outlet)) outlet.gone.push({ id, epoch, graceMs: 0 });
-    if (outlets.length === 0) return void this.shares.delete(resident);
-
-    const view = this.publisher.latest(resident, now);
-    for (const outlet of outlets) if (view !== before?.view || !were.includes(outlet)) outlet.views.push([id, view]);
-    this.shares.set(resident, { outlets, view });
+    if (outlets.length > 0) {
+      const view = this.publisher.latest(resident, now);
+      for (const outlet of outlets) if (view !== before?.view || !were.includes(outlet)) outlet.views.push([id, view]);
+      this.shares.set(resident, { outlets, view });
+    } else {
+      this.shares.delete(resident);
+    }
+    if (sightOver(outlets) !== sightOver(were)) this.emit("sightChanged", resident);
   }
 
   private withdraw(resident: Resident, graceMs: number): void {

@@ -1,59 +1,157 @@
-import { type Client, ClientState, Protocol, SchemaSerializer } from "@colyseus/core";
-import type { RegionState } from "../protocol/state.ts";
-import { type FrameWriter, frameOf } from "./frame-writer.ts";
+import {
+  addOps,
+  FIRST_SLOT,
+  type MapName,
+  openingOps,
+  type Placed,
+  removeOps,
+  updateOps,
+  type Values,
+  versionOps,
+} from "./state-ops.ts";
 
-/** The whole state is encoded afresh once the patches since the last time have come to this share of it. */
-const MAX_CATCH_UP = 0.25;
+/** Each entry of the state is in one group, which is a bit. A viewer is sent those in the groups of its sight. */
+export type Groups = number;
+export const EVERYONE: Groups = 1;
+export const ALL_GROUPS: Groups = ~0;
+const NOBODY: Groups = 0;
 
-/** All rooms encode into this, since framing copies from it at once. Pages that are never written cost no memory. */
-const SCRATCH = new Uint8Array(4 * 1024 * 1024);
+/** Past 30 neighbours they share groups, and their viewers are sent more than they need. */
+export const groupOfNeighbour = (index: number): Groups => 2 << (index % 30);
 
-/**
- * Sends a room's state. A patch is framed once for everyone. Encoding the whole state costs more than all the rest
- * of a join, so a newcomer gets a recent copy and the patches since.
- */
-export class StateFeed extends SchemaSerializer<RegionState> {
-  protected override fullEncodeBuffer: Uint8Array = SCRATCH;
-  private readonly readers = new Set<FrameWriter>();
-  private recent: { readonly frames: Buffer[]; roomLeft: number } | undefined;
-  /** Stands in for the room's clients. */
-  private readonly everyone = { state: ClientState.JOINED, raw: (patch: Uint8Array) => this.broadcast(patch) };
+export interface Viewer {
+  readonly peer: { sendState(message: Uint8Array): void };
+  readonly sight: Groups;
+}
 
-  constructor(state: RegionState) {
-    super();
-    this.reset(state);
-    this.encoder.sharedBuffer = SCRATCH;
+/** Makes operations into one message, which may be sent to many. */
+export type Pack = (kind: "whole" | "patch", ops: readonly Uint8Array[]) => Uint8Array;
+
+interface Entry extends Placed {
+  values: Values;
+  group: Groups;
+  /** As of the last patch. */
+  sentValues: Values | undefined;
+  sentGroup: Groups;
+  /** Kept until the values change. */
+  adding: Uint8Array | undefined;
+  updating: Uint8Array | undefined;
+}
+
+interface Progress {
+  /** As of the last thing that the viewer was sent. */
+  sight: Groups;
+  /** Until a newcomer's first patch: whether it was sent each entry that had changed since the patch before. */
+  ahead: ReadonlyMap<Entry, boolean> | undefined;
+}
+
+/** Keeps viewers' copies of a room's state up to date. All who see the same groups are sent the same bytes. */
+export class StateFeed {
+  private readonly pack: Pack;
+  private readonly maps: Record<MapName, Map<string, Entry>> = { characters: new Map(), edits: new Map() };
+  /** In order, so that an entry is removed before another takes its key. */
+  private readonly changed = new Set<Entry>();
+  private readonly viewers = new Map<Viewer, Progress>();
+  /** Small numbers take fewer bytes, so they are used again. */
+  private readonly freeSlots: number[] = [];
+  private nextSlot = FIRST_SLOT;
+  private sentVersion = 0;
+  version = 0;
+
+  constructor(pack: Pack) {
+    this.pack = pack;
   }
 
-  add(reader: FrameWriter): void {
-    if (!this.recent) {
-      const whole = frameOf(this.getFullState());
-      this.recent = { frames: [whole], roomLeft: whole.length * MAX_CATCH_UP };
+  set(map: MapName, key: string, values: Values, group: Groups): void {
+    const entry = this.maps[map].get(key) ?? this.place(map, key, values);
+    entry.values = values;
+    entry.group = group;
+    entry.adding = undefined;
+    this.changed.add(entry);
+  }
+
+  delete(map: MapName, key: string): void {
+    const entry = this.maps[map].get(key);
+    if (!entry) return;
+    this.maps[map].delete(key);
+    entry.group = NOBODY;
+    this.changed.add(entry);
+  }
+
+  /** The state as it is now, changes that wait for the next patch included. */
+  whole(sight: Groups): Uint8Array {
+    const ops = [openingOps(), versionOps(this.version)];
+    for (const entry of this.entries()) if (entry.group & sight) ops.push(adding(entry));
+    return this.pack("whole", ops);
+  }
+
+  /** Sends the viewer the whole state, and every patch from now on. */
+  add(viewer: Viewer): void {
+    const { sight } = viewer;
+    const ahead = new Map(this.changed.values().map((entry) => [entry, (entry.group & sight) !== 0]));
+    this.viewers.set(viewer, { sight, ahead });
+    viewer.peer.sendState(this.whole(sight));
+  }
+
+  remove(viewer: Viewer): void {
+    this.viewers.delete(viewer);
+  }
+
+  sendPatch(): void {
+    const shared = new Map<Groups, Uint8Array | undefined>();
+    this.viewers.forEach((progress, { peer, sight }) => {
+      const isSteady = sight === progress.sight && !progress.ahead;
+      if (isSteady && !shared.has(sight)) shared.set(sight, this.patchFor(progress, sight));
+      const patch = isSteady ? shared.get(sight) : this.patchFor(progress, sight);
+      progress.sight = sight;
+      progress.ahead = undefined;
+      if (patch) peer.sendState(patch);
+    });
+    for (const entry of this.changed) {
+      entry.sentValues = entry.values;
+      entry.sentGroup = entry.group;
+      entry.updating = undefined;
+      if (entry.group === NOBODY) this.freeSlots.push(entry.slot);
     }
-    reader.writeSoon(Buffer.concat(this.recent.frames));
-    this.readers.add(reader);
+    this.changed.clear();
+    this.sentVersion = this.version;
   }
 
-  remove(reader: FrameWriter): void {
-    this.readers.delete(reader);
+  private patchFor({ sight: before, ahead }: Progress, sight: Groups): Uint8Array | undefined {
+    const ops = this.version === this.sentVersion ? [] : [versionOps(this.version)];
+    for (const entry of before === sight ? this.changed : new Set([...this.changed, ...this.entries()])) {
+      const had = ahead?.get(entry) ?? (entry.sentGroup & before) !== 0;
+      const has = (entry.group & sight) !== 0;
+      if (has !== had) ops.push(has ? adding(entry) : removeOps(entry));
+      // A value that it was sent on joining may have changed back since.
+      else if (has && ahead?.has(entry)) ops.push(updateOps(entry, entry.values, undefined));
+      else if (has && entry.values !== entry.sentValues) ops.push(updating(entry));
+    }
+    return ops.length > 0 ? this.pack("patch", ops) : undefined;
   }
 
-  override getFullState(): Uint8Array {
-    SCRATCH[0] = Protocol.ROOM_STATE;
-    this.needFullEncode = true;
-    return super.getFullState();
+  private entries(): Entry[] {
+    return [...this.maps.characters.values(), ...this.maps.edits.values()];
   }
 
-  override applyPatches(): boolean {
-    return super.applyPatches([this.everyone as Client]);
-  }
-
-  private broadcast(patch: Uint8Array): void {
-    const frame = frameOf(patch);
-    for (const reader of this.readers) reader.writeNow(frame);
-    if (!this.recent) return;
-    this.recent.frames.push(frame);
-    this.recent.roomLeft -= frame.length;
-    if (this.recent.roomLeft < 0) this.recent = undefined;
+  private place(map: MapName, key: string, values: Values): Entry {
+    const slot = this.freeSlots.pop() ?? this.nextSlot++;
+    const entry: Entry = {
+      map,
+      key,
+      slot,
+      values,
+      group: NOBODY,
+      sentValues: undefined,
+      sentGroup: NOBODY,
+      adding: undefined,
+      updating: undefined,
+    };
+    this.maps[map].set(key, entry);
+    return entry;
   }
 }
+
+const adding = (entry: Entry): Uint8Array => (entry.adding ??= addOps(entry, entry.values));
+
+const updating = (entry: Entry): Uint8Array => (entry.updating ??= updateOps(entry, entry.values, entry.sentValues));

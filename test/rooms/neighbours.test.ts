@@ -62,6 +62,17 @@ inOneProcessAndTwo("sight across borders", (start) => {
     assert.deepEqual([me.room.key, seenBy(me, "rider").length], [NORTH_WEST, 1]);
   });
 
+  it("sends a neighbour's characters only to those who are near that neighbour", async () => {
+    const sim = await start();
+    const [near, far] = [await sim.join("near", { at: at(-20, -70) }), await sim.join("far", { at: at(-70, -70) })];
+    await sim.join("across", { at: at(5, -70) });
+    await sim.run(500);
+    const seen = () => [near, far].map((me) => [...me.others()].map(({ id }) => id).sort());
+    assert.deepEqual(seen(), [["across", "far"], ["near"]]);
+    await sim.until(Promise.all([near.moveTo(at(-70, -70)), far.moveTo(at(-20, -70))]), 60_000);
+    assert.deepEqual(seen(), [["far"], ["across", "near"]]);
+  });
+
   it("keeps showing someone whose handover is slow, to watchers in all four rooms", async () => {
     const sim = await start();
     const runner = await sim.join("runner", { at: at(-3, -12) });

@@ -25,7 +25,7 @@ describe("the room's state", () => {
     assert.deepEqual(seen, seen.toSorted());
   });
 
-  it("is the same for a newcomer, who gets a recent copy and the patches since, as for everyone", async () => {
+  it("is the same for those who joined between two patches as for everyone", async () => {
     const server = await serve({ tickMs: 20 });
     const walkers = await Promise.all(Array.from({ length: 20 }, (_, index) => join(server, `Walker ${index}`)));
     const clients = [];
