@@ -2,6 +2,7 @@ import { writeSync } from "node:fs";
 import type { Socket } from "node:net";
 import type { Client } from "@colyseus/core";
 import type { WebSocket } from "ws";
+import type { Peer } from "./sessions.ts";
 
 /** A reader that falls this many bytes behind is dropped. */
 export const MAX_BUFFERED_BYTES = 1024 * 1024;
@@ -12,50 +13,67 @@ const unflushed: FrameWriter[] = [];
 /** What this process's sockets have sent beyond their `bytesWritten`. */
 export let bytesWrittenDirectly = 0;
 
+/** The handle is null once it is destroyed, when its descriptor may already be another's. */
+type NodeSocket = Socket & { readonly _handle: { readonly fd: number } | null };
+
 /**
- * Writes a connection's WebSocket frames, since most of a server's time goes on sending. All that a client is sent in
- * one turn leaves in one write, and that goes straight to the kernel unless earlier bytes are still queued.
+ * Writes a connection's WebSocket frames, since most of a server's time goes on sending. The messages of one turn
+ * leave in one write, and that goes straight to the kernel unless earlier bytes are still queued.
  */
-export class FrameWriter {
-  private readonly webSocket: WebSocket;
+export class FrameWriter implements Peer {
+  private readonly client: Client;
   /** Without compression `ws` writes each of its own frames at once and whole, so ours can go between them. */
-  private readonly socket: Socket;
+  private readonly socket: NodeSocket;
   /** Negative on Windows. */
   private readonly descriptor: number;
   private waiting: Uint8Array | undefined;
+  private isClosing = false;
 
   /** Takes over all that Colyseus sends to the client. */
   constructor(client: Client) {
-    const webSocket = client.ref as WebSocket & { _socket: Socket & { _handle: { fd: number } | null } };
+    const webSocket = client.ref as WebSocket & { _socket: NodeSocket };
     const close = webSocket.close.bind(webSocket);
-    this.webSocket = webSocket;
+    this.client = client;
     this.socket = webSocket._socket;
-    this.descriptor = webSocket._socket._handle?.fd ?? -1;
+    this.descriptor = this.socket._handle?.fd ?? -1;
     client.raw = (payload, _options, callback) => {
-      this.write(frameOf([payload]));
+      if (!this.waiting && unflushed.push(this) === 1) process.nextTick(flushAll);
+      this.append(frameOf([payload]));
       callback?.();
     };
     webSocket.close = (code, reason) => {
       this.flush();
+      this.isClosing = true;
       close(code, reason);
     };
   }
 
-  write(frames: Uint8Array): void {
-    if (!this.waiting && unflushed.push(this) === 1) process.nextTick(flushAll);
-    this.waiting = this.waiting ? Buffer.concat([this.waiting, frames]) : frames;
+  send(type: string, message: unknown): void {
+    this.client.send(type, message);
+  }
+
+  sendState(frame: Uint8Array): void {
+    this.append(frame);
+    this.flush();
+  }
+
+  close(code: number): void {
+    this.client.leave(code);
   }
 
   flush(): void {
-    const { socket, webSocket, waiting } = this;
+    const { socket, waiting } = this;
     this.waiting = undefined;
-    // A destroyed socket's descriptor may already be someone else's.
-    if (!waiting || socket.destroyed || webSocket.readyState !== webSocket.OPEN) return;
+    if (!waiting || this.isClosing || !socket._handle) return;
     const queued = socket.writableLength;
     const written = queued === 0 && !socket.writableCorked ? this.writeDirectly(waiting) : 0;
     bytesWrittenDirectly += written;
-    if (queued > MAX_BUFFERED_BYTES) webSocket.terminate();
+    if (queued > MAX_BUFFERED_BYTES) socket.destroy();
     else if (written < waiting.length) socket.write(waiting.subarray(written));
+  }
+
+  private append(frame: Uint8Array): void {
+    this.waiting = this.waiting ? Buffer.concat([this.waiting, frame]) : frame;
   }
 
   /** What a full or broken socket does not take is left to the stream, which knows what to do about either. */
@@ -68,7 +86,7 @@ export class FrameWriter {
   }
 }
 
-export function flushAll(): void {
+function flushAll(): void {
   for (const writer of unflushed.splice(0)) writer.flush();
 }
 

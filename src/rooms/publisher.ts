@@ -64,7 +64,7 @@ export class Publisher extends EventEmitter<{ written: [resident: Resident] }> {
     this.edits.set(key, view);
     // A new entry, so that a client can listen for additions alone.
     feed.delete("edits", key);
-    feed.set("edits", key, view, EVERYONE);
+    feed.set("edits", key, view);
   }
 
   /** Writes whoever has changed or is due. Everyone must have been advanced to `now`. */

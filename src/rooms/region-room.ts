@@ -6,7 +6,7 @@ import type { Tract } from "../world/tracts.ts";
 import { keepBeat } from "./beat.ts";
 import type { Admission } from "./calls.ts";
 import { dropOnBadFrame } from "./frame-guard.ts";
-import { FrameWriter, flushAll, frameOf } from "./frame-writer.ts";
+import { FrameWriter, frameOf } from "./frame-writer.ts";
 import { pingOnlyIfQuiet } from "./heartbeat.ts";
 import { MESSAGE_SHAPES } from "./message-shapes.ts";
 import type { Region } from "./region.ts";
@@ -96,11 +96,7 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     const writer = new FrameWriter(client);
     dropOnBadFrame(client, Close.misbehaved);
     pingOnlyIfQuiet(client);
-    client.userData = this.region.join(admission, {
-      send: (type, message) => client.send(type, message),
-      sendState: (frame) => writer.write(frame),
-      close: (code) => client.leave(code),
-    });
+    client.userData = this.region.join(admission, writer);
   }
 
   override onLeave({ userData }: Guest, code?: number): void {
@@ -136,7 +132,6 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     const startedAt = performance.now();
     try {
       this.region.tick();
-      flushAll();
     } catch (error) {
       this.options.onError(error);
     }

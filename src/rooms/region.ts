@@ -239,7 +239,7 @@ export class Region {
 
   private readonly updateSight = (resident: Resident): void => {
     const session = this.sessions.of(resident);
-    if (session) session.sight = this.sharing.sightOf(resident);
+    if (session) this.feed.setSight(session, this.sharing.sightOf(resident));
   };
 
   private isKnown(edit: Edit): boolean {

@@ -10,7 +10,7 @@ import {
   versionOps,
 } from "./state-ops.ts";
 
-/** Each entry of the state is in one group, which is a bit. A viewer is sent those in the groups of its sight. */
+/** Each character is in one group, which is a bit. A viewer is sent those in the groups of its sight, and all edits. */
 export type Groups = number;
 export const EVERYONE: Groups = 1;
 export const ALL_GROUPS: Groups = ~0;
@@ -21,7 +21,7 @@ export const groupOfNeighbour = (index: number): Groups => 2 << (index % 30);
 
 export interface Viewer {
   readonly peer: { sendState(message: Uint8Array): void };
-  readonly sight: Groups;
+  sight: Groups;
 }
 
 /** Makes operations into one message, which may be sent to many. */
@@ -38,9 +38,12 @@ interface Entry extends Placed {
   updating: Uint8Array | undefined;
 }
 
+/** All that a patch needs to know of a viewer, in one object: a room's viewers are seldom in the processor's cache. */
 interface Progress {
-  /** As of the last thing that the viewer was sent. */
+  readonly peer: Viewer["peer"];
   sight: Groups;
+  /** As of the last thing that it was sent. */
+  sentSight: Groups;
   /** Until a newcomer's first patch: whether it was sent each entry that had changed since the patch before. */
   ahead: ReadonlyMap<Entry, boolean> | undefined;
 }
@@ -62,7 +65,7 @@ export class StateFeed {
     this.pack = pack;
   }
 
-  set(map: MapName, key: string, values: Values, group: Groups): void {
+  set(map: MapName, key: string, values: Values, group = EVERYONE): void {
     const entry = this.maps[map].get(key) ?? this.place(map, key, values);
     entry.values = values;
     entry.group = group;
@@ -81,7 +84,9 @@ export class StateFeed {
   /** The state as it is now, changes that wait for the next patch included. */
   whole(sight: Groups): Uint8Array {
     const ops = [openingOps(), versionOps(this.version)];
-    for (const entry of this.entries()) if (entry.group & sight) ops.push(adding(entry));
+    for (const entries of Object.values(this.maps)) {
+      for (const entry of entries.values()) if (entry.group & sight) ops.push(adding(entry));
+    }
     return this.pack("whole", ops);
   }
 
@@ -89,8 +94,15 @@ export class StateFeed {
   add(viewer: Viewer): void {
     const { sight } = viewer;
     const ahead = new Map(this.changed.values().map((entry) => [entry, (entry.group & sight) !== 0]));
-    this.viewers.set(viewer, { sight, ahead });
+    this.viewers.set(viewer, { peer: viewer.peer, sight, sentSight: sight, ahead });
     viewer.peer.sendState(this.whole(sight));
+  }
+
+  /** It takes effect with the next patch. */
+  setSight(viewer: Viewer, sight: Groups): void {
+    const progress = this.viewers.get(viewer);
+    viewer.sight = sight;
+    if (progress) progress.sight = sight;
   }
 
   remove(viewer: Viewer): void {
@@ -99,14 +111,15 @@ export class StateFeed {
 
   sendPatch(): void {
     const shared = new Map<Groups, Uint8Array | undefined>();
-    this.viewers.forEach((progress, { peer, sight }) => {
-      const isSteady = sight === progress.sight && !progress.ahead;
-      if (isSteady && !shared.has(sight)) shared.set(sight, this.patchFor(progress, sight));
-      const patch = isSteady ? shared.get(sight) : this.patchFor(progress, sight);
-      progress.sight = sight;
+    for (const progress of this.viewers.values()) {
+      const { peer, sight } = progress;
+      const isSteady = sight === progress.sentSight && !progress.ahead;
+      if (isSteady && !shared.has(sight)) shared.set(sight, this.patchFor(progress));
+      const patch = isSteady ? shared.get(sight) : this.patchFor(progress);
+      progress.sentSight = sight;
       progress.ahead = undefined;
       if (patch) peer.sendState(patch);
-    });
+    }
     for (const entry of this.changed) {
       entry.sentValues = entry.values;
       entry.sentGroup = entry.group;
@@ -117,9 +130,9 @@ export class StateFeed {
     this.sentVersion = this.version;
   }
 
-  private patchFor({ sight: before, ahead }: Progress, sight: Groups): Uint8Array | undefined {
+  private patchFor({ sight, sentSight: before, ahead }: Progress): Uint8Array | undefined {
     const ops = this.version === this.sentVersion ? [] : [versionOps(this.version)];
-    for (const entry of before === sight ? this.changed : new Set([...this.changed, ...this.entries()])) {
+    for (const entry of before === sight ? this.changed : this.changedOrIn(before ^ sight)) {
       const had = ahead?.get(entry) ?? (entry.sentGroup & before) !== 0;
       const has = (entry.group & sight) !== 0;
       if (has !== had) ops.push(has ? adding(entry) : removeOps(entry));
@@ -130,8 +143,10 @@ export class StateFeed {
     return ops.length > 0 ? this.pack("patch", ops) : undefined;
   }
 
-  private entries(): Entry[] {
-    return [...this.maps.characters.values(), ...this.maps.edits.values()];
+  private changedOrIn(groups: Groups): Set<Entry> {
+    const entries = new Set(this.changed);
+    for (const entry of this.maps.characters.values()) if (entry.group & groups) entries.add(entry);
+    return entries;
   }
 
   private place(map: MapName, key: string, values: Values): Entry {

@@ -55,7 +55,6 @@ describe("a room's socket", () => {
     const writer = new FrameWriter(first.client);
     const second = new WebSocket(first.reader.url);
     first.client.ref._socket.destroy();
-    Object.defineProperty(first.client.ref, "readyState", { value: WebSocket.OPEN });
     const [[heir]] = await Promise.all([once(server, "connection"), once(second, "open")]);
     writer.descriptor = heir._socket._handle.fd;
     first.client.raw(Buffer.from("secret"));

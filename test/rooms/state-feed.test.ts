@@ -67,7 +67,7 @@ describe("a room's feed", () => {
           assertSees(viewers.at(-1));
           if (viewers.length > 4) feed.remove(viewers.shift());
         },
-        () => viewers.length > 0 && Object.assign(pick(viewers), { sight: anySight() }),
+        () => viewers.length > 0 && feed.setSight(pick(viewers), anySight()),
         () => {
           feed.sendPatch();
           viewers.forEach(assertSees);
