@@ -10,7 +10,7 @@ import type { Terrain } from "../../src/world/terrain.ts";
 import { Violation } from "./violation.ts";
 
 /** The body's radius, less what rounding to the millimetre may take. */
-const RADIUS = 0.304;
+export const RADIUS = 0.304;
 const ROUNDING_M = 0.003;
 /** A body that starts a plan against a wall is moved off it by up to this. */
 const NUDGE_M = 0.012;

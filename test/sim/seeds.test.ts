@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { Checker } from "../../sim/checker/checker.ts";
 import { INVARIANTS } from "../../sim/checker/violation.ts";
+import { simulate } from "../../sim/cluster/simulation.ts";
 import { PLANTED_FAULTS } from "../../sim/planted-faults.ts";
 import { playSeed } from "../../sim/play/play-seed.ts";
+import { borderland } from "../support/borderland.ts";
+import { at, rect } from "../support/route-worlds.ts";
 
 const QUICK = { players: 8, minutes: 1 };
 
@@ -60,4 +64,15 @@ describe("the simulator's checker", function () {
       assert.ok(broken.includes(invariant), `only ${broken}`);
     });
   }
+
+  it("sees a client draw someone walking into a wall that it knows of", async () => {
+    const sim = await simulate(borderland());
+    const me = await sim.join("me", { at: at(-20, -20) });
+    new Checker(sim).welcome(me);
+    void me.moveTo(at(-10, -20));
+    await sim.run(100);
+    // Behind the back of the display, which would have cut the plan short.
+    me.terrain.apply({ kind: "solid", surface: 0, area: rect(-15, -20), solid: true });
+    await assert.rejects(sim.run(3000), /me draws me walking into a wall/);
+  });
 });
