@@ -79,10 +79,12 @@ export class Trace {
     if (!stairs && stance.floor !== floor) throw new Violation("floors", `not on its level's floor, ${floor}`, stance);
   }
 
+  /** From where it is; or from where a handover began, if a wall has come there since and it is held back. */
   private assertHop(terrain: Terrain, { start: to }: Plan): void {
-    const from = stanceAt(this.plan, to.time);
-    const isOnStairs = terrain.surfaces[from.surface]?.stairs !== undefined;
-    if (distance(from, to) > HOP_M) throw new Violation("speed", "put down far away for no reason", [from, to]);
-    if (from.floor !== to.floor && !isOnStairs) throw new Violation("floors", "put on another floor", [from, to]);
+    const stances = [to.time, this.checkedUntil].map((time) => stanceAt(this.plan, time));
+    const near = stances.filter((from) => distance(from, to) <= HOP_M);
+    if (near.length === 0) throw new Violation("speed", "put down far away for no reason", [stances[0], to]);
+    if (!near.some(({ floor, surface }) => floor === to.floor || terrain.surfaces[surface]?.stairs))
+      throw new Violation("floors", "put on another floor", [near[0], to]);
   }
 }
