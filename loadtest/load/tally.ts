@@ -8,7 +8,7 @@ export interface Spread {
 }
 
 /** Milliseconds, to the microsecond. */
-export class Durations {
+class Durations {
   private readonly histogram = createHistogram();
 
   get count(): number {

@@ -22,7 +22,7 @@ const none = ({ counts }: Run, ...events: string[]): Verdict => [
 ];
 
 /** The mean of the last quarter over that of the second. */
-export function memoryGrowth({ samples }: Run): number {
+function memoryGrowth({ samples }: Run): number {
   const quarter = (index: number): number => {
     const part = samples.slice((index * samples.length) / 4, ((index + 1) * samples.length) / 4);
     return part.reduce((sum, { residentMb }) => sum + residentMb, 0) / part.length;

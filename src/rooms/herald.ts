@@ -9,7 +9,6 @@ import type { RoomContext } from "./room-context.ts";
 import type { Roster } from "./roster.ts";
 import type { Session, Sessions } from "./sessions.ts";
 
-const REJECTION_LOG_INTERVAL_MS = 10_000;
 const BACKLOG_SIZE = 32;
 /** By then a notice has arrived, or the client has given the connection up and ended its requests itself. */
 const DELIVERED_AFTER_MS = 8000;
@@ -23,7 +22,6 @@ export class Herald {
   private readonly sessions: Sessions;
   /** The epoch that each connection has been welcomed to. */
   private readonly welcomed = new WeakMap<Session, number>();
-  private readonly rejectionLoggedAt = new WeakMap<Session, number>();
   private progressAt = 0;
 
   constructor(room: RoomContext, roster: Roster, sessions: Sessions) {
@@ -90,7 +88,7 @@ export class Herald {
   };
 
   private readonly sendOutcome = (character: Character, id: number, ending: Ending): void => {
-    const { game, map, clock } = this.room;
+    const { game, map } = this.room;
     const resident = this.roster.residents.get(character.id);
     game.onOutcome(ending);
     if (!resident || id === ORDER_ID) return;
@@ -98,10 +96,6 @@ export class Herald {
       "outcome",
       { id, ...ending, pose: poseAt(map.world.terrain, resident.plan, resident.sweptUntil) },
     ]);
-    const session = ending.outcome === "rejected" && this.sessions.of(resident);
-    if (session && clock.now() - (this.rejectionLoggedAt.get(session) ?? -Infinity) >= REJECTION_LOG_INTERVAL_MS) {
-      this.rejectionLoggedAt.set(session, clock.now());
-      game.onRejected(resident, ending);
-    }
+    if (ending.outcome === "rejected") game.onRejected(resident, ending);
   };
 }

@@ -35,7 +35,7 @@ export interface Game {
   readonly spawnSpot: (map: GameMap) => Spot;
   readonly onError: (error: unknown) => void;
   readonly onOutcome: (ending: Ending) => void;
-  /** Told of a player's rejected requests, at most once in 10 s. */
+  /** Told of each of a player's rejected requests. */
   readonly onRejected: (character: Identity, ending: Ending) => void;
   readonly onHandover: (succeeded: boolean) => void;
   /** Told how long a sample of movement requests took to answer. */

@@ -35,7 +35,7 @@ export function addressLimits({ connectionsPerAddress, loadTest }: AddressSettin
 }
 
 /** What limits are counted by: an IPv4 address, or the network of an IPv6 one, since a household has many of those. */
-export const senderAt = (address = ""): string => ipKeyGenerator(address);
+const senderAt = (address = ""): string => ipKeyGenerator(address);
 
 /** An upgrade never reaches Express, so this lends it Express's reading of `X-Forwarded-For`. */
 export function addressReader(trustProxy: number): (upgrade: IncomingMessage) => Request["ip"] {

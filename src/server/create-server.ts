@@ -13,8 +13,9 @@ import { startColyseus } from "./colyseus.ts";
 import { openDatabase } from "./database.ts";
 import { Gateway } from "./gateway.ts";
 import { guardedClock } from "./guarded-clock.ts";
+import { limitHeapGrowth } from "./heap.ts";
 import { createApp } from "./http-app.ts";
-import { openLog } from "./log.ts";
+import { openLog, rejectionLogger } from "./log.ts";
 import { identify, type LoginOptions, loginRoutes } from "./login-routes.ts";
 import { MANIFEST } from "./manifest.ts";
 import { hashOf, mapHash, mapRoutes, rulebookOf } from "./map-routes.ts";
@@ -76,6 +77,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   // A promise that game code forgot to await would otherwise end the process, and everyone's game with it.
   process.on("unhandledRejection", onError);
   cleanup.defer(() => void process.off("unhandledRejection", onError));
+  limitHeapGrowth();
   const rulebook = rulebookOf(settings);
   const atlas = new Atlas(worlds, (world) => mapHash(world, rulebook));
   const spawnSpot = spawner(settings);
@@ -126,7 +128,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
     workersFor: (terrain) => workers.serviceFor(terrain),
     onError,
     ...metrics.hooks,
-    onRejected: ({ id }, { reason }) => log.warn({ character: id, reason }, "request rejected"),
+    onRejected: rejectionLogger(log),
   };
   const census = new CensusTaker(() => node.host, bus, publicAddress ?? new URL(address.url).host);
   const onTick: RegionRoomOptions["onTick"] = (durationMs, region, roomId) => {

@@ -103,7 +103,7 @@ describe("requests over a socket", () => {
     assert.ok(distance(me.pose(), pose) < 0.01);
   });
 
-  it("rejects impossible goals without touching the plan, and logs them once for each player", async () => {
+  it("rejects impossible goals without touching the plan, and logs them once for each player, on whichever connection", async () => {
     const { log, lines } = recordingLog();
     const server = await serve({ log });
     const [ada, bo] = [await join(server), await join(server, "Bo")];
@@ -115,6 +115,8 @@ describe("requests over a socket", () => {
       }
     }
     assert.equal((await walk).outcome, "arrived");
+    const again = await join(server, "Bo", { token: bo.token });
+    assert.equal((await again.moveTo({ x: -1, z: 1 })).outcome, "rejected");
     assert.deepEqual(
       lines.map(({ character }) => character),
       [ada.id, bo.id],

@@ -157,7 +157,7 @@ export const lavender = tilled(({ x, y, variant }) => {
 });
 
 /** Variants from this one up glint; the rest are still, and cost a renderer less. */
-export const FIRST_GLINTING_VARIANT = 4;
+const FIRST_GLINTING_VARIANT = 4;
 
 function isGlint({ x, y, variant, frame }: GroundPixel): boolean {
   if (variant < FIRST_GLINTING_VARIANT) return false;

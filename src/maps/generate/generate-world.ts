@@ -12,7 +12,7 @@ import { planRoads } from "./roads.ts";
 import { planSettlements } from "./settlements.ts";
 
 /** Room for one hamlet. */
-export const MIN_SIDE = 64;
+const MIN_SIDE = 64;
 
 export interface GenerateOptions {
   /** In cells. */
