@@ -1,6 +1,9 @@
 // Faults that only bad timing shows, each cut down to the moment that matters.
 import assert from "node:assert/strict";
 import { angleBetween } from "../../sim/checker/motion.ts";
+import { DEFAULT_GAITS } from "../../src/movement/gait.ts";
+import { placedPlan } from "../../src/movement/plan-edits.ts";
+import { Prediction } from "../../src/sdk/display/prediction.ts";
 import { worldOf } from "../support/arena.ts";
 import {
   borderland,
@@ -120,5 +123,16 @@ describe("keys that were held when a frozen page lost its link", () => {
     assert.equal(await endOf(sim, steering), "disconnected");
     assert.equal(await endOf(sim, me.moveTo(at(10, -20))), "arrived");
     assert.equal(link.sent.filter(({ type }) => type === "steer").length, 1);
+  });
+});
+
+describe("an unanswered request for a thing on the map that a player has just left", () => {
+  it("is not predicted", () => {
+    const { terrain, navigator } = borderland({ hasCrypt: false });
+    const prediction = new Prediction({ terrain, navigator, editedAt: 0 });
+    const approved = placedPlan(terrain, at(0, 0), 0, 0);
+    const target = { kind: "thing", thing: chair("throne", at(5, 5, 4)) };
+    prediction.add(1, { kind: "goal", goal: { target, sprint: false } }, 100, 100);
+    assert.deepEqual(prediction.expected(approved, DEFAULT_GAITS.foot), approved);
   });
 });

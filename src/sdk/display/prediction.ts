@@ -116,7 +116,11 @@ export class Prediction {
   private planFor(input: Input, from: Plan, gait: Gait): Plan | undefined {
     const { terrain, navigator } = this.surroundings;
     const { start } = from;
-    if (input.kind === "unknown") return undefined;
+    const target = input.kind === "goal" ? input.goal.target : undefined;
+    // It was asked for in another room, perhaps on another map.
+    const isLeftBehind =
+      target?.kind === "thing" && terrain.things.get(target.thing.id)?.surface !== target.thing.surface;
+    if (input.kind === "unknown" || isLeftBehind) return undefined;
     if (input.kind === "steer") return planSteering(terrain, gait, from, input.steering, start.time + STRETCH_MS);
     if (input.kind === "stop" || isAtHand(terrain, start, input.goal)) return standingPlan(start);
     const to = destinationOf(terrain, gait, start, input.goal.target);
