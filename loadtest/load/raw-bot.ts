@@ -86,6 +86,7 @@ export class RawBot {
   request(type: string, message: object, dueAt: number): void {
     const id = ++this.lastId;
     const frame = frameOf(type, { id, ...message });
+    this.clock.onRequest(id);
     this.unanswered.push({ id, dueAt, frame });
     for (const link of this.links.keys()) link.send(frame);
   }
@@ -137,7 +138,7 @@ export class RawBot {
       if (isFirst) this.enter();
       else this.tally.count("crossings");
     } else if (approval.id !== undefined) {
-      this.clock.checkAgainst(approval.time);
+      this.clock.onAnswer(approval.id, approval.time);
     }
     if (link === this.owner) [this.approval, this.plan] = [approval, undefined];
   }

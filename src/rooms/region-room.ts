@@ -92,6 +92,12 @@ export class RegionRoom extends Room<{ state: RegionState; client: Guest }> {
     return this.disconnect(code);
   }
 
+  /** The monitor's button gives no code. The room still owns characters, so it only has their players connect again. */
+  override async disconnect(code?: number): Promise<void> {
+    if (code !== undefined) await super.disconnect(code);
+    else for (const client of this.clients) client.leave(Close.elsewhere);
+  }
+
   override onJoin(client: Guest, admission: Admission): void {
     const writer = new FrameWriter(client);
     dropOnBadFrame(client, Close.misbehaved);

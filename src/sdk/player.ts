@@ -100,7 +100,7 @@ export class Player extends EventEmitter<PlayerEvents> {
   private readonly handlers: Handlers = {
     plan: (approval) => {
       // Any other plan may have started a while before it was sent.
-      if (approval.id !== undefined && !approval.welcome) this.serverClock.checkAgainst(approval.time);
+      if (approval.id !== undefined && !approval.welcome) this.serverClock.onAnswer(approval.id, approval.time);
       this.own.onApproval(approval);
       this.afterWelcome?.();
       this.emit("plan");
@@ -317,6 +317,7 @@ export class Player extends EventEmitter<PlayerEvents> {
     message: ClientMessages[Type],
     input: Input,
   ): void {
+    this.serverClock.onRequest(message.id);
     this.connection.request(type, message);
     this.own.onInput(message.id, input);
   }

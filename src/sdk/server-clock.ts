@@ -1,9 +1,11 @@
 import type { Clock } from "../movement/clock.ts";
+import { SEARCH_INTERVAL_MS } from "../movement/goals.ts";
+import { isNewer } from "../movement/request-id.ts";
 import { clamp } from "../world/geometry.ts";
 
 /** The pause between pings, and over a long time the least that they are apart, however unsteady the link. */
 const PING_INTERVAL_MS = 2000;
-/** The pause for a client, which also checks its estimate against the times in other messages. */
+/** The pause for a client, whose requests and their answers serve as pings too. */
 export const CLIENT_PING_INTERVAL_MS = 10_000;
 /** The pause between pings while the estimate is new or in doubt. */
 const EAGER_PING_MS = 20;
@@ -11,6 +13,8 @@ const EAGER_PING_MS = 20;
 const MAX_EAGER_PINGS = 40;
 /** A ping that has had no answer for this long was lost with its socket. */
 const PING_TIMEOUT_MS = 10_000;
+/** The server may hold back a request that comes sooner than this after the last. */
+const REQUEST_GAP_MS = 2 * SEARCH_INTERVAL_MS;
 const SETTLED_SAMPLES = 16;
 const KEPT_SAMPLES = 32;
 /** This many samples running that do not fit the rest mean that the link or a clock has changed. */
@@ -83,6 +87,9 @@ export class ServerClock {
   private paidUntil = -Infinity;
   /** The estimate is settled, and no ping is on its way. */
   private isResting = false;
+  private requestedAt = -Infinity;
+  /** The request whose answer will serve as a pong. */
+  private timed: { readonly id: number; readonly sentAt: number } | undefined;
   private cancelPing: (() => void) | undefined;
 
   constructor(clock: Clock, sendPing: (local: number) => void, intervalMs = PING_INTERVAL_MS) {
@@ -127,9 +134,9 @@ export class ServerClock {
     if (sentAt !== this.pingedAt) return;
     const local = this.clock.now();
     const sample = { upMs: serverTime - sentAt, downMs: local - serverTime };
-    const fits = this.samples.length < SETTLED_SAMPLES || (this.up.fit(sample.upMs) && this.down.fit(sample.downMs));
+    const fits = this.samples.length < SETTLED_SAMPLES || this.fits(sample);
     this.surprises = fits ? [] : [...this.surprises, sample];
-    if (fits) this.samples = [...this.samples, sample].slice(-KEPT_SAMPLES);
+    if (fits) this.keep(sample);
     else if (this.surprises.length === SURPRISES_TO_RESET) [this.samples, this.surprises] = [this.surprises, []];
     this.estimate(local);
     this.isResting = this.samples.length >= SETTLED_SAMPLES && this.surprises.length === 0;
@@ -137,9 +144,28 @@ export class ServerClock {
     this.pingAt(this.isResting ? local + this.intervalMs : soonest);
   }
 
-  /** For a message that has just come, and that the server sent at `serverTime`. */
-  checkAgainst(serverTime: number): void {
-    if (!this.down.fit(this.clock.now() - serverTime)) this.doubt();
+  onRequest(id: number): void {
+    const sentAt = this.clock.now();
+    const isWaiting = this.timed !== undefined && sentAt < this.timed.sentAt + PING_INTERVAL_MS;
+    if (!isWaiting && sentAt >= this.requestedAt + REQUEST_GAP_MS) this.timed = { id, sentAt };
+    this.requestedAt = sentAt;
+  }
+
+  /** `startTime` is that of the plan that answers. A search may have delayed it, so only a ping can change much. */
+  onAnswer(id: number, startTime: number): void {
+    const { timed } = this;
+    if (!timed || isNewer(timed.id, id)) return;
+    this.timed = undefined;
+    if (timed.id !== id || !this.isResting) return;
+    const local = this.clock.now();
+    // Plans start on the last whole millisecond.
+    const sample = { upMs: startTime + 0.5 - timed.sentAt, downMs: local - startTime - 0.5 };
+    if (this.fits(sample)) {
+      this.keep(sample);
+      this.estimate(local);
+    } else {
+      this.doubt();
+    }
   }
 
   /** Brings the next ping forward. */
@@ -152,6 +178,14 @@ export class ServerClock {
   stop(): void {
     this.isResting = false;
     this.cancelPing?.();
+  }
+
+  private fits({ upMs, downMs }: Sample): boolean {
+    return this.up.fit(upMs) && this.down.fit(downMs);
+  }
+
+  private keep(sample: Sample): void {
+    this.samples = [...this.samples, sample].slice(-KEPT_SAMPLES);
   }
 
   private pingAt(local: number): void {

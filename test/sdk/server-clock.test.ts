@@ -51,16 +51,33 @@ describe("a client's clock", () => {
 
   it("pings every 10 s while answers agree with it, and within 2 s of one that does not", () => {
     const { clock, link, run, serverTime } = pinging({ roundTripMs: 100 }, 1, CLIENT_PING_INTERVAL_MS);
+    const ask = (id) => {
+      clock.onRequest(id);
+      run(link.roundTripMs);
+      clock.onAnswer(id, serverTime() - link.roundTripMs / 2);
+    };
     link.pings = 0;
     for (let second = 0; second < 54; second++) {
-      run(1000);
-      clock.checkAgainst(serverTime() - 50);
+      run(900);
+      ask(second);
     }
     assert.equal(link.pings, 6);
     link.roundTripMs = 300;
-    clock.checkAgainst(serverTime() - 150);
+    run(900);
+    ask(54);
     run(3000);
     assert.equal(Math.round(clock.roundTripMs), 300);
+  });
+
+  it("follows a small change in the link from answers alone", () => {
+    const { clock, link, run, serverTime } = pinging({ roundTripMs: 90 }, 1, 3_600_000);
+    for (let id = 1; id <= 32; id++) {
+      run(300);
+      clock.onRequest(id);
+      run(100);
+      clock.onAnswer(id, serverTime() - 50);
+    }
+    assert.deepEqual([Math.round(clock.roundTripMs), link.pings], [100, 16]);
   });
 
   it("does not keep pinging quickly on a link that never settles", () => {

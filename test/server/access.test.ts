@@ -184,6 +184,16 @@ describe("access to the server", () => {
     assert.equal(await statusWith({}), 403);
   });
 
+  it("has a room's players connect again, and play on, when the monitor disposes of it", async () => {
+    const server = await serve();
+    const [{ room }, me] = [await joinStock(server), await join(server, "Ada", { rejoinMs: 5000 })];
+    const isBack = new Promise((resolve) => me.once("reconnected", resolve));
+    const call = `/monitor/api/room/call?roomId=${room.roomId}&method=disconnect&args=[]`;
+    await getAsOperator(server, call, { "sec-fetch-site": "same-origin" });
+    await isBack;
+    assert.equal((await me.moveTo({ x: 3.5, z: 2.5 })).outcome, "arrived");
+  });
+
   it("lets no other origin read its answers", async () => {
     const server = await serve();
     const headers = { origin: "http://elsewhere.test" };
