@@ -207,6 +207,11 @@ export class Sessions {
       return session.peer.close(Close.elsewhere);
     if (resumes !== undefined && resumes < resident.resumableFrom) return session.peer.close(Close.replaced);
 
+    // A kill can lose the word of a second login. Then the first resumes too, and they would take turns for ever.
+    const rival = this.of(resident);
+    if (rival && resumes !== undefined && resumes > resident.resumableFrom && resumes < rival.login)
+      this.dismiss(rival, Close.replaced);
+
     resident.login = Math.max(this.room.clock.now(), resident.login + 1);
     // Not the new login: the client may never hear of that, and resume from the same one again.
     resident.resumableFrom = resumes ?? resident.login;
