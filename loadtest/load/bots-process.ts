@@ -1,6 +1,7 @@
 // The players, in a process of their own. It plays one run, tells the parent as it goes, and ends.
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadWorld } from "footfall";
+import { tuneHeap } from "../../src/server/heap.ts";
 import type { Scenario } from "./scenarios.ts";
 import { type Rush, Swarm } from "./swarm.ts";
 import type { Spread } from "./tally.ts";
@@ -33,6 +34,8 @@ export type BotsNews = { readonly joined: number } | { readonly measuring: true 
 const tell = (news: BotsNews): unknown => process.send?.(news);
 const { scenario, map, urls, isStock }: BotsJob = JSON.parse(process.argv[2]);
 process.on("disconnect", () => process.exit());
+// This process's own pauses count against the server.
+tuneHeap();
 
 const swarm = new Swarm(scenario, await loadWorld(map), urls, isStock);
 const giveUp = setTimeout(() => {

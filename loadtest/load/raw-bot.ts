@@ -22,6 +22,8 @@ const SHORT_STRING = 0xa0;
  */
 export class RawBot {
   id = "";
+  /** Where its last answer had it. */
+  readonly start = { x: 0, z: 0 };
   /** Set once a room has welcomed it, and until that room's connection is lost. */
   isIn = false;
   /** When its first welcome came. */
@@ -140,7 +142,11 @@ export class RawBot {
     } else if (approval.id !== undefined) {
       this.clock.onAnswer(approval.id, approval.time);
     }
-    if (link === this.owner) [this.approval, this.plan] = [approval, undefined];
+    if (link !== this.owner) return;
+    this.approval = approval;
+    this.plan = undefined;
+    this.start.x = approval.x;
+    this.start.z = approval.z;
   }
 
   private enter(): void {

@@ -9,6 +9,8 @@ import type { Tally } from "./tally.ts";
 
 /** Within sight, with room to spare for news that is still on its way. */
 const SURELY_IN_SIGHT_M = 28;
+/** How far a bot gets from where its last answer had it. */
+const MAX_PLAN_M = 40;
 /** Two people running opposite ways for a tick and a late patch. */
 const MAX_ERROR_M = 4;
 /** A newcomer is welcomed at once, and shown to others with their next patch. This is two ticks. */
@@ -42,6 +44,8 @@ export class Witness {
     const here = this.me.pose();
     const seen = new Map([...this.me.others()].map((other) => [other.id, other]));
     for (const bot of bots) {
+      // Working out where thousands of bots are would hold up their requests, and count against the server.
+      if (distance(here, bot.start) > SURELY_IN_SIGHT_M + MAX_PLAN_M) continue;
       const truth = bot.position();
       const isAnnounced = bot.isIn && performance.now() >= bot.enteredAt + ARRIVAL_MS;
       if (!isAnnounced || distance(here, truth) > SURELY_IN_SIGHT_M) continue;

@@ -6,7 +6,7 @@ import type { Terrain } from "../world/terrain.ts";
 import type { Thing } from "../world/things.ts";
 
 /** Metres within which a door, a seat or a mount can be used. */
-export const USE_RANGE = 2;
+const USE_RANGE = 2;
 /** Thin, but not so thin as to pass between two cells that touch at a corner. */
 const RAY_RADIUS = 0.01;
 const FRAME_M = 0.25;

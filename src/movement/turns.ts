@@ -7,7 +7,7 @@ import type { Gait } from "./gait.ts";
 import type { Stance } from "./plan.ts";
 
 /** An arc is drawn as chords of at most this angle. */
-export const CHORD_ANGLE = Math.PI / 12;
+const CHORD_ANGLE = Math.PI / 12;
 /** With no room for an arc, a bend up to this is taken on the straight line, facing round on the way, not by halting. */
 const SIDESTEP_ANGLE = Math.PI / 4;
 /** A change of heading that is too small to take any time. */

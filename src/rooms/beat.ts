@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import type { Clock } from "../movement/clock.ts";
 
 /** Steps of this share of a circle leave no big gap and no cluster, however many are taken. */
@@ -19,3 +20,6 @@ export function keepBeat(clock: Clock, periodMs: number, index: number, tick: ()
   let cancel = wait();
   return () => cancel();
 }
+
+/** A head start on a chore that comes once a period, so that rooms that start together do not all do it together. */
+export const headStartMs = (roomKey: string, periodMs: number): number => crc32(roomKey) % periodMs;

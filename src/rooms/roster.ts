@@ -5,6 +5,7 @@ import { sit } from "../movement/seats.ts";
 import type { SavedCharacter } from "../storage/records.ts";
 import { type CharacterRow, type CharacterSave, isSameOwner, type Owner } from "../storage/store.ts";
 import type { Location } from "./atlas.ts";
+import { headStartMs } from "./beat.ts";
 import type { Arrival } from "./calls.ts";
 import { frozenCopy } from "./game/fields.ts";
 import type { Npc } from "./game/npcs.ts";
@@ -51,7 +52,7 @@ export class Roster extends EventEmitter<RosterEvents> {
     super();
     this.room = room;
     this.owner = { process: room.membership.id, room: room.tract.key };
-    this.savedAt = room.clock.now();
+    this.savedAt = room.clock.now() - headStartMs(room.tract.key, SAVE_INTERVAL_MS);
     const note = ({ id }: Character): unknown => this.unsaved.add(id);
     room.area.movers.on("planned", note).on("changed", note);
     this.on("arrived", note);

@@ -4,6 +4,7 @@ import { stanceAt } from "../movement/plan.ts";
 import type { CharacterView } from "../protocol/state.ts";
 import type { Tract } from "../world/tracts.ts";
 import { Agenda, staysUntil } from "./agenda.ts";
+import { headStartMs } from "./beat.ts";
 import { HANDOVER_DEPTH_M } from "./border.ts";
 import type { MirrorNews } from "./calls.ts";
 import { HANDOVER_GRACE_MS, RESEND_MS, SIGHT_M } from "./mirrors.ts";
@@ -46,12 +47,13 @@ export class Sharing extends EventEmitter<{ sightChanged: [resident: Resident] }
   private readonly news = new Set<Resident>();
   /** When each could next come near to a neighbour, or cease to be. */
   private readonly reviews = new Agenda();
-  private resentAt = -Infinity;
+  private resentAt: number;
 
   constructor(room: RoomContext, roster: Roster, publisher: Publisher) {
     super();
     this.room = room;
     this.publisher = publisher;
+    this.resentAt = room.clock.now() - headStartMs(room.tract.key, RESEND_MS);
     this.outlets = room.neighbours.map((tract, index) => ({
       tract,
       group: groupOfNeighbour(index),

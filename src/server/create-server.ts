@@ -13,7 +13,7 @@ import { startColyseus } from "./colyseus.ts";
 import { openDatabase } from "./database.ts";
 import { Gateway } from "./gateway.ts";
 import { guardedClock } from "./guarded-clock.ts";
-import { limitHeapGrowth } from "./heap.ts";
+import { tuneHeap } from "./heap.ts";
 import { createApp } from "./http-app.ts";
 import { openLog, rejectionLogger } from "./log.ts";
 import { identify, type LoginOptions, loginRoutes } from "./login-routes.ts";
@@ -77,7 +77,7 @@ async function start(settings: Settings, cleanup: AsyncDisposableStack): Promise
   // A promise that game code forgot to await would otherwise end the process, and everyone's game with it.
   process.on("unhandledRejection", onError);
   cleanup.defer(() => void process.off("unhandledRejection", onError));
-  limitHeapGrowth();
+  tuneHeap();
   const rulebook = rulebookOf(settings);
   const atlas = new Atlas(worlds, (world) => mapHash(world, rulebook));
   const spawnSpot = spawner(settings);

@@ -1,12 +1,15 @@
 import { setFlagsFromString } from "node:v8";
 
-const FLAG = "--heap-growing-percent";
+/** Plans live for a few seconds, which is just long enough to make each of V8's collections costly. */
+const FLAGS = {
+  // Where memory is plentiful, the heap would grow to four times what is alive.
+  "--heap-growing-percent": 150,
+  // Young objects are collected when their space is this full, and not at 80%. Each pause is that much shorter.
+  "--minor-gc-task-trigger": 20,
+};
 
-/**
- * Where memory is plentiful, V8 lets the heap grow to four times what is alive before it collects. Plans live just
- * long enough to need a full collection, so a busy server would hold several hundred megabytes of dead ones.
- */
-export function limitHeapGrowth(): void {
-  const isChosen = process.execArgv.some((word) => word.replaceAll("_", "-").startsWith(FLAG));
-  if (!isChosen) setFlagsFromString(`${FLAG}=60`);
+/** A flag that Node was started with is left as it is. */
+export function tuneHeap(): void {
+  const given = process.execArgv.map((word) => word.replaceAll("_", "-").split("=")[0]);
+  for (const [flag, value] of Object.entries(FLAGS)) if (!given.includes(flag)) setFlagsFromString(`${flag}=${value}`);
 }

@@ -85,7 +85,7 @@ export class Tracts {
 }
 
 /** The regions that some cells lie in, in region coordinates. */
-export function regionsOver({ x, z, width, depth }: Rect): Rect {
+function regionsOver({ x, z, width, depth }: Rect): Rect {
   const [left, top] = [Math.floor(x / REGION_SIZE), Math.floor(z / REGION_SIZE)];
   const [right, bottom] = [Math.ceil((x + width) / REGION_SIZE), Math.ceil((z + depth) / REGION_SIZE)];
   return { x: left, z: top, width: right - left, depth: bottom - top };

@@ -60,12 +60,13 @@ export class NpcHome {
   /** It is the players who start a room, by coming within sight of it. */
   private wakeNeighbours(now: number): void {
     const { game, neighbours, map, post } = this.room;
+    const inhabited = neighbours.filter((tract) => game.npcs.livesIn(tract));
+    if (inhabited.length === 0) return;
     const players = [...this.roster.residents.values()]
       .filter(({ isPlayer }) => isPlayer)
       .map(({ plan }) => stanceAt(plan, now));
-    for (const tract of neighbours) {
-      const isInSight =
-        game.npcs.livesIn(tract) && players.some((stance) => map.tracts.distanceTo(tract, stance) <= WAKE_M);
+    for (const tract of inhabited) {
+      const isInSight = players.some((stance) => map.tracts.distanceTo(tract, stance) <= WAKE_M);
       if (isInSight) void post.ask(tract.key, "wake", null, { starts: true });
     }
   }

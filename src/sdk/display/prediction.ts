@@ -8,7 +8,7 @@ import { MEDIA } from "../../world/cells.ts";
 import type { Surroundings } from "./track.ts";
 
 /** How far the display may run ahead of what the server has approved. */
-export const MAX_PREDICTION_MS = 500;
+const MAX_PREDICTION_MS = 500;
 /** A few milliseconds of a frame. A longer search is left to the server. */
 const PREDICTION_SEARCH_BUDGET = 50_000;
 

@@ -11,7 +11,7 @@ import type { Spot } from "../../world/surface.ts";
 import type { Terrain } from "../../world/terrain.ts";
 
 /** Late news is caught up with in this time. */
-export const BLEND_MS = 200;
+const BLEND_MS = 200;
 /** A character that has not been drawn for this long has no place on screen to keep: it is simply put right. */
 const UNSEEN_MS = 180;
 /** Nor has it just after such a gap, since the first frame may come before the news that waited with it. */
