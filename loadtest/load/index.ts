@@ -84,6 +84,7 @@ const rowOf = (each: Run): Record<string, number | undefined> => ({
   "answer p50": rounded(each.answerMs.p50),
   p95: rounded(each.answerMs.p95),
   p99: rounded(each.answerMs.p99),
+  "tick gap p95": each.tickGapMs && rounded(each.tickGapMs.p95),
   MB: Math.round(peakMb(each)),
   crossings: each.counts.crossings ?? 0,
   checks: each.counts.checked ?? 0,

@@ -20,6 +20,15 @@ describe("rooms' ticks", () => {
     assert.ok(times.slice(1).every((time, index) => time - times[index] >= 5));
   });
 
+  it("come less often while they are late", () => {
+    const clock = new FakeClock();
+    const lagging = { now: () => clock.now(), at: (time, callback) => clock.at(time + 25, callback) };
+    const times = [];
+    keepBeat(lagging, 200, 0, () => times.push(clock.now()));
+    clock.runSync(2000);
+    assert.deepEqual(new Set(times.slice(1).map((time, index) => time - times[index])), new Set([250]));
+  });
+
   it("stop when told to, from within a tick too", () => {
     const clock = new FakeClock();
     let ticks = 0;
