@@ -47,15 +47,18 @@ export class ClusterNode {
   async stop(withinMs: number): Promise<boolean> {
     const { clock, game } = this.options;
     this.isStopping = true;
-    const saved = Promise.all([this.host.close(Close.shutdown).catch(game.onError), this.journal.flushed()]);
-    const timeUp = Promise.withResolvers<boolean>();
-    const cancel = clock.at(clock.now() + withinMs, () => timeUp.resolve(false));
-    const inTime = await Promise.race([saved.then(() => true), timeUp.promise]);
+    const closed = this.host.close(Close.shutdown).catch(game.onError);
+    // A room can be slow to close for reasons that lose nothing, such as a seat that was being reserved just then.
+    let isSaved = false;
+    const saved = Promise.all([this.host.saves.flushed(), this.journal.flushed()]).then(() => (isSaved = true));
+    const timeUp = Promise.withResolvers<void>();
+    const cancel = clock.at(clock.now() + withinMs, timeUp.resolve);
+    await Promise.race([Promise.all([closed, saved]), timeUp.promise]);
     cancel();
     this.host.abandon();
     this.journal.close();
     this.stopListening?.();
-    return inTime;
+    return isSaved;
   }
 
   private newHost(): Host {

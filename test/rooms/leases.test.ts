@@ -98,6 +98,16 @@ describe("a process's lease", () => {
     assert.deepEqual(await sim.database.query("SELECT record FROM characters"), [stored]);
   });
 
+  it("ends in a stop that counts as saved if only a room's goodbye is slow, and not if the store is", async () => {
+    const never = () => new Promise(() => {});
+    for (const isStoreSlow of [false, true]) {
+      const { sim, process } = await playing();
+      if (isStoreSlow) sim.database.query = never;
+      else sim.ownersOf("me")[0].room.room.shell.close = never;
+      assert.equal(await sim.until(process.node.stop(1000)), !isStoreSlow);
+    }
+  });
+
   it("is given up on a clean stop, so its players move again at once", async () => {
     const { sim, me, process, events } = await playing({ processes: 2 });
     await sim.until(process.stop());
