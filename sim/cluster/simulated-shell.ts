@@ -7,7 +7,7 @@ import type { SimulatedLink, Socket } from "./simulated-link.ts";
 import type { SimulatedProcess } from "./simulated-process.ts";
 import { packState } from "./wire.ts";
 
-/** Stands in for a Colyseus room: it carries a region's links, sends its patches and makes it tick. */
+/** Stands in for a Colyseus room: it carries a region's links and makes it tick. */
 export class SimulatedShell implements Shell {
   readonly region: Region;
   readonly packState = packState;

@@ -46,8 +46,8 @@ export class Publisher extends EventEmitter<{ written: [resident: Resident] }> {
   }
 
   show(id: string, view: CharacterView, group: Groups): void {
-    const { size } = this.views;
-    if (this.views.set(id, view).size > size && view.isPlayer) this.playerIds.add(id);
+    this.views.set(id, view);
+    if (view.isPlayer) this.playerIds.add(id);
     this.feed.set("characters", id, view, group);
   }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { eventually, launchChromium, Tab } from "../support/browser.ts";
+import { eventually, sharedChromium, Tab } from "../support/browser.ts";
 import { join, PASSWORD, servers } from "../support/served.ts";
 
 const NAME = "<img src=x><b>Ada</b>";
@@ -7,19 +7,14 @@ const NAME = "<img src=x><b>Ada</b>";
 describe("the operator's page", function () {
   this.timeout(90_000);
   const serve = servers();
-  let browser;
-
-  before(async () => {
-    browser = await launchChromium("--disable-gpu");
-  });
-  after(() => browser?.close());
+  const browser = sharedChromium();
 
   it("shows the rooms, and finds, bans and unbans a player by keyboard on a phone's screen", async () => {
     const server = await serve();
     const ada = await join(server, NAME);
     await ada.travelTo("<i>nowhere</i>");
     const httpCredentials = { username: "anyone", password: PASSWORD };
-    const tab = await Tab.open(browser, { viewport: { width: 360, height: 720 }, httpCredentials });
+    const tab = await Tab.open(browser(), { viewport: { width: 360, height: 720 }, httpCredentials });
     const { page } = tab;
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);

@@ -1,19 +1,14 @@
-import { launchChromium, Tab } from "../support/browser.ts";
+import { sharedChromium, Tab } from "../support/browser.ts";
 import { servers } from "../support/served.ts";
 
 describe("a page of another version than its server", function () {
   this.timeout(90_000);
   const serve = servers();
-  let browser;
-
-  before(async () => {
-    browser = await launchChromium("--disable-gpu");
-  });
-  after(() => browser?.close());
+  const browser = sharedChromium();
 
   it("says to reload, when it rejoins after an upgrade and when it logs in", async () => {
     const server = await serve();
-    const tab = await Tab.open(browser);
+    const tab = await Tab.open(browser());
     await tab.page.goto(`${server.url}/?name=Bo`);
     await tab.ready();
     await tab.page.route(/\/(login|matchmake\/.*)$/, (route) =>

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PNG } from "pngjs";
 
-export { launchChromium } from "../../loadtest/page/chromium.ts";
+import { launchChromium } from "../../loadtest/page/chromium.ts";
+
+export { launchChromium };
 
 const PATIENCE_MS = 20_000;
 export const PHONE = { viewport: { width: 390, height: 720 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
@@ -131,4 +133,14 @@ export class Tab {
   label(name) {
     return this.page.locator(".label", { hasText: name });
   }
+}
+
+/** Call it in a `describe`. What it gives is the one Chromium, without a GPU, that those tests share. */
+export function sharedChromium() {
+  let browser;
+  before(async () => {
+    browser = await launchChromium("--disable-gpu");
+  });
+  after(() => browser?.close());
+  return () => browser;
 }
